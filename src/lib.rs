@@ -1,0 +1,1 @@
+//! A WHATWG HTML tokenizer.
