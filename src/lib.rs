@@ -1,1 +1,74 @@
-//! A WHATWG HTML tokenizer.
+//! A [WHATWG HTML tokenizer](https://html.spec.whatwg.org/multipage/parsing.html#tokenization): a
+//! browser's tokens at gigabytes a second, borrowed from the input, in safe Rust.
+//!
+//! ```
+//! use tagsift::{Token, Tokenizer};
+//!
+//! let html = r#"<script>"<a href=no>"</script><A HREF="/?q=1&amp;p=2">yes</a>"#;
+//! let links: Vec<_> = Tokenizer::new(html)
+//!     .filter_map(|token| match token {
+//!         Token::StartTag(tag) if tag.name == "a" => tag.attributes.get("href"),
+//!         _ => None,
+//!     })
+//!     .collect();
+//! assert_eq!(links, ["/?q=1&p=2"]);
+//! ```
+//!
+//! | You have | Use | Feature |
+//! |---|---|---|
+//! | a `&str` | [`Tokenizer`], [`tokenize`] | |
+//! | bytes in any encoding | `decode`, then a [`Tokenizer`] | `encoding` (default) |
+//! | bytes in chunks, or an `io::Read` | `Stream`, `Reader` | `encoding` (default) |
+//! | a need for a DOM | the module `dom` | `html5ever` |
+//! | a tree builder of your own | [`Tokenizer::manual`] | |
+//! | a linter | [`parse_errors`], [`Locator`], [`Observer`] | |
+//!
+//! # Exact modes
+//!
+//! Whether `<style>` starts raw text, and whether `<![CDATA[` starts a section, is decided by tree
+//! construction. [`Tokenizer::new`] and streams follow it, without building a tree, and so give
+//! exactly the tokens of a full parser.
+//!
+//! To keep time and memory linear, that has two bounds: 100,000 open or formatting elements, and
+//! for searching and rebuilding them, a million steps plus 128 for each tag. Past either, the
+//! tokenizer forgets what is open, but for the innermost 16 SVG or MathML elements, and goes on as
+//! in a fresh `body`. [`Tokenizer::is_exact`] then says `false`.
+
+mod attributes;
+#[cfg(feature = "html5ever")]
+pub mod dom;
+#[cfg(feature = "encoding")]
+mod encoding;
+mod error;
+mod lexer;
+mod location;
+mod machine;
+mod modes;
+mod observe;
+mod options;
+mod reference;
+mod simd;
+#[cfg(feature = "encoding")]
+mod stream;
+mod token;
+mod tokenizer;
+mod unescape;
+
+pub use attributes::{
+    Attribute, AttributeSpan, Attributes, IntoIter as AttributesIntoIter, Iter as AttributesIter,
+};
+#[cfg(feature = "encoding")]
+pub use encoding::{Decoded, EncodingHints, EncodingSource, decode};
+#[cfg(feature = "encoding")]
+pub use encoding_rs::Encoding;
+pub use error::Error;
+pub use location::{Location, Locator};
+pub use machine::State;
+pub use observe::{ErrorCode, Observer, ParseError, Step, parse_errors};
+pub use options::Options;
+pub use simd::SimdLevel;
+#[cfg(feature = "encoding")]
+pub use stream::{Reader, Spanned, Stream};
+pub use token::{Doctype, Namespace, ProcessingInstruction, RawTextMode, Tag, Token};
+pub use tokenizer::{Tokenizer, tokenize};
+pub use unescape::decode_character_references;

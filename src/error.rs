@@ -1,0 +1,48 @@
+//! The limits that a caller can run into. Malformed HTML is never one of them.
+
+use std::fmt;
+
+/// Input that is past a limit.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// In a stream, one tag, comment or other token that cannot come in pieces is too long.
+    TokenTooLong {
+        /// Where the token starts.
+        offset: u64,
+        /// In bytes.
+        limit: usize,
+    },
+    /// Elements nest too deeply for a DOM.
+    TooDeep {
+        /// Where the token starts that went past the limit.
+        offset: u64,
+        /// In elements.
+        limit: usize,
+    },
+    /// Misnested formatting elements would be copied until the DOM dwarfs the document.
+    TooManyCopies {
+        /// Where the token starts that went past the limit.
+        offset: u64,
+    },
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::TokenTooLong { offset, limit } => {
+                write!(f, "the token at byte {offset} is longer than the limit of {limit} bytes")
+            }
+            Self::TooDeep { offset, limit } => {
+                write!(f, "at byte {offset}, elements nest deeper than the limit of {limit}")
+            }
+            Self::TooManyCopies { offset } => write!(
+                f,
+                "at byte {offset}, unclosed formatting elements have been reopened so often that \
+                 the DOM would dwarf the document"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,296 @@
+//! The element names that tree construction tells apart, and the sets that they belong to.
+
+use std::hash::{BuildHasher, Hash, RandomState};
+use std::sync::LazyLock;
+
+use crate::RawTextMode;
+
+/// The standard's [special](https://html.spec.whatwg.org/multipage/parsing.html#special) elements.
+pub(super) const SPECIAL: u8 = 1;
+/// Hides what is open around it from "has an element in scope".
+pub(super) const SCOPE: u8 = 2;
+pub(super) const FORMATTING: u8 = 4;
+/// Its start tag ends SVG and MathML.
+pub(super) const BREAKOUT: u8 = 8;
+/// Its start tag closes a `p`, and its end tag closes it if it is in scope. Nothing more.
+pub(super) const BLOCK: u8 = 16;
+/// Closed by "generate implied end tags".
+pub(super) const IMPLIED_END: u8 = 32;
+
+macro_rules! elements {
+    ($($variant:ident $name:literal $sets:expr;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub(crate) enum Element {
+            /// Any other name.
+            Other,
+            $($variant,)*
+        }
+
+        const ELEMENTS: &[(Element, &str, u8)] =
+            &[(Element::Other, "", 0), $((Element::$variant, $name, $sets),)*];
+
+        #[inline(never)]
+        fn long_named(name: &str) -> Element {
+            $(if $name.len() > 8 && name == $name {
+                return Element::$variant;
+            })*
+            Element::Other
+        }
+    };
+}
+
+elements! {
+    A "a" FORMATTING;
+    Address "address" SPECIAL | BLOCK;
+    AnnotationXml "annotation-xml" 0;
+    Applet "applet" SPECIAL | SCOPE;
+    Area "area" SPECIAL;
+    Article "article" SPECIAL | BLOCK;
+    Aside "aside" SPECIAL | BLOCK;
+    B "b" FORMATTING | BREAKOUT;
+    Base "base" SPECIAL;
+    Basefont "basefont" SPECIAL;
+    Bgsound "bgsound" SPECIAL;
+    Big "big" FORMATTING | BREAKOUT;
+    Blockquote "blockquote" SPECIAL | BREAKOUT | BLOCK;
+    Body "body" SPECIAL | BREAKOUT;
+    Br "br" SPECIAL | BREAKOUT;
+    Button "button" SPECIAL;
+    Caption "caption" SPECIAL | SCOPE;
+    Center "center" SPECIAL | BREAKOUT | BLOCK;
+    Code "code" FORMATTING | BREAKOUT;
+    Col "col" SPECIAL;
+    Colgroup "colgroup" SPECIAL;
+    Dd "dd" SPECIAL | BREAKOUT | IMPLIED_END;
+    Desc "desc" 0;
+    Details "details" SPECIAL | BLOCK;
+    Dialog "dialog" BLOCK;
+    Dir "dir" SPECIAL | BLOCK;
+    Div "div" SPECIAL | BREAKOUT | BLOCK;
+    Dl "dl" SPECIAL | BREAKOUT | BLOCK;
+    Dt "dt" SPECIAL | BREAKOUT | IMPLIED_END;
+    Em "em" FORMATTING | BREAKOUT;
+    Embed "embed" SPECIAL | BREAKOUT;
+    Fieldset "fieldset" SPECIAL | BLOCK;
+    Figcaption "figcaption" SPECIAL | BLOCK;
+    Figure "figure" SPECIAL | BLOCK;
+    Font "font" FORMATTING;
+    Footer "footer" SPECIAL | BLOCK;
+    ForeignObject "foreignobject" 0;
+    Form "form" SPECIAL;
+    Frame "frame" SPECIAL;
+    Frameset "frameset" SPECIAL;
+    H1 "h1" SPECIAL | BREAKOUT;
+    H2 "h2" SPECIAL | BREAKOUT;
+    H3 "h3" SPECIAL | BREAKOUT;
+    H4 "h4" SPECIAL | BREAKOUT;
+    H5 "h5" SPECIAL | BREAKOUT;
+    H6 "h6" SPECIAL | BREAKOUT;
+    Head "head" SPECIAL | BREAKOUT;
+    Header "header" SPECIAL | BLOCK;
+    Hgroup "hgroup" SPECIAL | BLOCK;
+    Hr "hr" SPECIAL | BREAKOUT;
+    Html "html" SPECIAL | SCOPE;
+    I "i" FORMATTING | BREAKOUT;
+    Iframe "iframe" SPECIAL;
+    Image "image" 0;
+    Img "img" SPECIAL | BREAKOUT;
+    Input "input" SPECIAL;
+    Keygen "keygen" SPECIAL;
+    Li "li" SPECIAL | BREAKOUT | IMPLIED_END;
+    Link "link" SPECIAL;
+    Listing "listing" SPECIAL | BREAKOUT;
+    Main "main" SPECIAL | BLOCK;
+    Malignmark "malignmark" 0;
+    Marquee "marquee" SPECIAL | SCOPE;
+    Math "math" 0;
+    Menu "menu" SPECIAL | BREAKOUT | BLOCK;
+    Meta "meta" SPECIAL | BREAKOUT;
+    Mglyph "mglyph" 0;
+    Mi "mi" 0;
+    Mn "mn" 0;
+    Mo "mo" 0;
+    Ms "ms" 0;
+    Mtext "mtext" 0;
+    Nav "nav" SPECIAL | BLOCK;
+    Nobr "nobr" FORMATTING | BREAKOUT;
+    Noembed "noembed" SPECIAL;
+    Noframes "noframes" SPECIAL;
+    Noscript "noscript" SPECIAL;
+    Object "object" SPECIAL | SCOPE;
+    Ol "ol" SPECIAL | BREAKOUT | BLOCK;
+    Optgroup "optgroup" IMPLIED_END;
+    Option "option" IMPLIED_END;
+    P "p" SPECIAL | BREAKOUT | IMPLIED_END;
+    Param "param" SPECIAL;
+    Plaintext "plaintext" SPECIAL;
+    Pre "pre" SPECIAL | BREAKOUT;
+    Rb "rb" IMPLIED_END;
+    Rp "rp" IMPLIED_END;
+    Rt "rt" IMPLIED_END;
+    Rtc "rtc" IMPLIED_END;
+    Ruby "ruby" BREAKOUT;
+    S "s" FORMATTING | BREAKOUT;
+    Script "script" SPECIAL;
+    Search "search" SPECIAL | BLOCK;
+    Section "section" SPECIAL | BLOCK;
+    Select "select" SPECIAL | SCOPE;
+    Small "small" FORMATTING | BREAKOUT;
+    Source "source" SPECIAL;
+    Span "span" BREAKOUT;
+    Strike "strike" FORMATTING | BREAKOUT;
+    Strong "strong" FORMATTING | BREAKOUT;
+    Style "style" SPECIAL;
+    Sub "sub" BREAKOUT;
+    Summary "summary" SPECIAL | BLOCK;
+    Sup "sup" BREAKOUT;
+    Svg "svg" 0;
+    Table "table" SPECIAL | SCOPE | BREAKOUT;
+    Tbody "tbody" SPECIAL;
+    Td "td" SPECIAL | SCOPE;
+    Template "template" SPECIAL | SCOPE;
+    Textarea "textarea" SPECIAL;
+    Tfoot "tfoot" SPECIAL;
+    Th "th" SPECIAL | SCOPE;
+    Thead "thead" SPECIAL;
+    Title "title" SPECIAL;
+    Tr "tr" SPECIAL;
+    Track "track" SPECIAL;
+    Tt "tt" FORMATTING | BREAKOUT;
+    U "u" FORMATTING | BREAKOUT;
+    Ul "ul" SPECIAL | BREAKOUT | BLOCK;
+    Var "var" BREAKOUT;
+    Wbr "wbr" SPECIAL;
+    Xmp "xmp" SPECIAL;
+}
+
+/// A tag name in constant space.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Name {
+    pub element: Element,
+    /// Up to eight bytes as they are, or the [`fingerprint`] of a longer name.
+    pub key: u64,
+}
+
+/// Maps the keys of the short names to distinct slots. The build fails if a new name collides:
+/// then try other odd numbers.
+const MULTIPLIER: u64 = 0x090B_20BB_257E_8455;
+
+const fn slot(key: u64) -> usize {
+    (key.wrapping_mul(MULTIPLIER) >> 54) as usize
+}
+
+const fn pack(name: &[u8]) -> u64 {
+    let (mut key, mut index) = (0, 0);
+    while index < name.len() && index < 8 {
+        key |= (name[index] as u64) << (8 * index);
+        index += 1;
+    }
+    key
+}
+
+struct Tables {
+    by_slot: [Element; 1024],
+    keys: [u64; Element::COUNT],
+    sets: [u8; Element::COUNT],
+}
+
+static TABLES: Tables = {
+    let mut tables = Tables {
+        by_slot: [Element::Other; 1024],
+        keys: [0; Element::COUNT],
+        sets: [0; Element::COUNT],
+    };
+    let mut index = 1;
+    while index < Element::COUNT {
+        let (element, name, sets) = ELEMENTS[index];
+        (tables.keys[index], tables.sets[index]) = (pack(name.as_bytes()), sets);
+        if name.len() <= 8 {
+            let place = &mut tables.by_slot[slot(tables.keys[index])];
+            assert!(matches!(place, Element::Other), "two names share a slot");
+            *place = element;
+        } else {
+            // No UTF-8 holds this byte, so no name of eight bytes has this key.
+            tables.keys[index] |= 0xFF;
+        }
+        index += 1;
+    }
+    tables
+};
+
+/// A 64-bit hash under a key that is random for each process, so no input can aim at a collision.
+/// It stands in for a long name or a set of attributes, which a stream could not afford to keep.
+pub(super) fn fingerprint(value: impl Hash) -> u64 {
+    static HASHER: LazyLock<RandomState> = LazyLock::new(RandomState::new);
+    HASHER.hash_one(value)
+}
+
+impl Name {
+    /// `name` is as in a token: in lower case.
+    pub(super) fn new(name: &str) -> Self {
+        if name.len() <= 8 {
+            return Self::short(pack(name.as_bytes()));
+        }
+        match long_named(name) {
+            Element::Other => Self { element: Element::Other, key: fingerprint(name) },
+            element => element.into(),
+        }
+    }
+
+    /// A name of up to eight bytes, as a little-endian number.
+    #[inline(always)]
+    pub(super) fn short(key: u64) -> Self {
+        let candidate = TABLES.by_slot[slot(key)];
+        let known = TABLES.keys[candidate as usize] == key;
+        Self { element: if known { candidate } else { Element::Other }, key }
+    }
+}
+
+impl From<Element> for Name {
+    #[inline(always)]
+    fn from(element: Element) -> Self {
+        Self { element, key: TABLES.keys[element as usize] }
+    }
+}
+
+impl Element {
+    pub(super) const COUNT: usize = ELEMENTS.len();
+
+    pub(crate) fn named(name: &str) -> Self {
+        Name::new(name).element
+    }
+
+    pub(super) const fn name(self) -> &'static str {
+        ELEMENTS[self as usize].1
+    }
+
+    #[inline(always)]
+    pub(super) fn sets(self) -> u8 {
+        TABLES.sets[self as usize]
+    }
+
+    #[inline(always)]
+    pub(super) fn is(self, sets: u8) -> bool {
+        self.sets() & sets != 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_heading(self) -> bool {
+        matches!(self, Self::H1 | Self::H2 | Self::H3 | Self::H4 | Self::H5 | Self::H6)
+    }
+
+    /// The mode that the content of this HTML element is read in.
+    #[inline(always)]
+    pub(super) fn raw_text_mode(self, scripting: bool) -> Option<RawTextMode> {
+        Some(match self {
+            Self::Title | Self::Textarea => RawTextMode::Rcdata,
+            Self::Style | Self::Xmp | Self::Iframe | Self::Noembed | Self::Noframes => {
+                RawTextMode::Rawtext
+            }
+            Self::Noscript if scripting => RawTextMode::Rawtext,
+            Self::Script => RawTextMode::ScriptData,
+            Self::Plaintext => RawTextMode::Plaintext,
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,114 @@
+//! The answers that need no tree construction.
+//!
+//! Outside SVG and MathML a tag's name decides the mode, unless the tag is ignored, and only a
+//! `frameset`, or a `col` in a `template`, gets such tags ignored. An `svg` or `math` that holds
+//! no HTML and closes itself needs only its own stack. Anything else is [`Unsure`].
+
+use super::element::{BREAKOUT, Element};
+use super::stack::Node;
+use super::{Unsure, tag_name};
+use crate::Namespace;
+use crate::lexer::{Found, Kind, Lexeme};
+
+/// The deepest SVG or MathML that a skim follows.
+pub(super) const DEPTH: usize = 16;
+
+#[derive(Clone, Default)]
+pub(super) struct Skim {
+    /// The names of the open foreign elements, which are all in `foreign`.
+    keys: [u64; DEPTH],
+    depth: usize,
+    foreign: Namespace,
+    /// Whether the innermost of them can hold HTML.
+    holds_html: bool,
+    seen_template: bool,
+}
+
+impl Skim {
+    /// Whether a fragment with this context starts as a document does, as far as a skim can tell.
+    pub(super) fn serves((namespace, element): (Namespace, Element)) -> bool {
+        namespace == Namespace::Html
+            && !matches!(element, Element::Frameset | Element::Colgroup | Element::Template)
+    }
+
+    #[inline]
+    pub(super) fn namespace(&self) -> Namespace {
+        if self.depth == 0 { Namespace::Html } else { self.foreign }
+    }
+
+    /// Takes a token and sets its `namespace`. Returns the HTML element that it opens, if any.
+    #[inline(always)]
+    pub(super) fn follow(
+        &mut self,
+        token: Found,
+        namespace: &mut Namespace,
+    ) -> Result<Option<Element>, Unsure> {
+        *namespace = self.namespace();
+        match token.lexeme.kind {
+            Kind::StartTag => {
+                let name = tag_name(token);
+                if self.depth == 0 {
+                    self.foreign = match name.element {
+                        Element::Svg => Namespace::Svg,
+                        Element::Math => Namespace::MathMl,
+                        Element::Frameset => return Err(Unsure),
+                        Element::Col if self.seen_template => return Err(Unsure),
+                        element => {
+                            self.seen_template |= element == Element::Template;
+                            return Ok(Some(element));
+                        }
+                    };
+                    *namespace = self.foreign;
+                } else if self.holds_html
+                    || name.element.is(BREAKOUT)
+                    || name.element == Element::Font
+                {
+                    return Err(Unsure);
+                }
+                if !token.lexeme.self_closing {
+                    *self.keys.get_mut(self.depth).ok_or(Unsure)? = name.key;
+                    self.depth += 1;
+                    self.holds_html = Node::can_hold_html(self.foreign, name.element);
+                }
+            }
+            Kind::EndTag if self.depth > 0 => {
+                let key = tag_name(token).key;
+                self.depth =
+                    self.keys[..self.depth].iter().rposition(|&open| open == key).ok_or(Unsure)?;
+                self.holds_html = false;
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+}
+
+/// For the first two letters of a name, a bit for each length that such a name has and matters.
+static LENGTHS: [u16; 256] = {
+    use Element::*;
+    let watched = [
+        Script, Style, Title, Textarea, Xmp, Iframe, Noembed, Noframes, Noscript, Plaintext, Svg,
+        Math, Frameset, Template, Col,
+    ];
+    let (mut table, mut index) = ([0; 256], 0);
+    while index < watched.len() {
+        let name = watched[index].name().as_bytes();
+        table[initials(name[0], name[1])] |= 1 << name.len();
+        index += 1;
+    }
+    table
+};
+
+/// The same in either case.
+const fn initials(first: u8, second: u8) -> usize {
+    ((first << 3) ^ (second & 0x1F)) as usize
+}
+
+/// A quick test that passes every start tag that a skim acts on in HTML, and few others.
+#[inline(always)]
+pub(super) fn may_matter(tag: &Lexeme, input: &[u8]) -> bool {
+    let Some(&[first, second]) = input.get(tag.span.start + 1..tag.span.start + 3) else {
+        return true;
+    };
+    u32::from(LENGTHS[initials(first, second)]) >> ((tag.name.end - 1) % 32) & 1 != 0
+}

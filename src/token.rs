@@ -1,0 +1,137 @@
+//! The tokens that callers see.
+//!
+//! A string is [`Cow::Borrowed`] unless it differs from the source.
+
+use std::borrow::Cow;
+
+use crate::Attributes;
+
+/// One token of the [standard's tokenizer](https://html.spec.whatwg.org/multipage/parsing.html#tokenization).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Token<'a> {
+    /// `<!DOCTYPE html>`
+    Doctype(Doctype<'a>),
+    /// `<a href="/">`
+    StartTag(Tag<'a>),
+    /// `</a>`. Its attributes and slash, if any, are errors, and are kept as the standard keeps them.
+    EndTag(Tag<'a>),
+    /// The text of `<!--a comment-->`, or of markup that the standard reads as one.
+    Comment(Cow<'a, str>),
+    /// The text of `<![CDATA[a section]]>`, which exists only in SVG and MathML.
+    Cdata(Cow<'a, str>),
+    /// A run of text, with character references decoded and newlines normalised.
+    Character(Cow<'a, str>),
+    /// `<?target data?>`
+    ProcessingInstruction(ProcessingInstruction<'a>),
+    /// The end of the input.
+    Eof,
+}
+
+/// A start or end tag.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tag<'a> {
+    /// In ASCII lower case, in SVG too.
+    pub name: Cow<'a, str>,
+    /// In source order, without repeated names.
+    pub attributes: Attributes<'a>,
+    /// Whether the tag ends in `/>`. That closes the element only in SVG and MathML.
+    pub self_closing: bool,
+}
+
+/// A document type declaration.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Doctype<'a> {
+    /// In ASCII lower case; empty when missing.
+    pub name: Cow<'a, str>,
+    /// The quoted string after `PUBLIC`.
+    pub public_id: Option<Cow<'a, str>>,
+    /// The quoted string after `SYSTEM` or after the public identifier.
+    pub system_id: Option<Cow<'a, str>>,
+    /// Whether the declaration is so malformed that the document is in quirks mode.
+    pub force_quirks: bool,
+}
+
+/// A processing instruction.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ProcessingInstruction<'a> {
+    /// The name after `<?`, in its own case.
+    pub target: Cow<'a, str>,
+    /// What follows the target and its white space, up to `?>` or `>`.
+    pub data: Cow<'a, str>,
+}
+
+/// The ways of reading an element's content as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RawTextMode {
+    /// With character references: `title`, `textarea`.
+    Rcdata,
+    /// Without them: `style`, `xmp`, `iframe`, `noembed`, `noframes`, and `noscript` with scripting on.
+    Rawtext,
+    /// As `Rawtext`, with the rules for `<!--` in a `script`.
+    ScriptData,
+    /// To the end of the input: `plaintext`.
+    Plaintext,
+}
+
+/// The language of an element.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    /// HTML.
+    #[default]
+    Html,
+    /// SVG.
+    Svg,
+    /// MathML.
+    MathMl,
+}
+
+pub(crate) fn own(text: Cow<'_, str>) -> Cow<'static, str> {
+    Cow::Owned(text.into_owned())
+}
+
+impl Token<'_> {
+    /// Copies what the token borrows, so that it outlives the input.
+    pub fn into_owned(self) -> Token<'static> {
+        match self {
+            Self::Doctype(doctype) => Token::Doctype(doctype.into_owned()),
+            Self::StartTag(tag) => Token::StartTag(tag.into_owned()),
+            Self::EndTag(tag) => Token::EndTag(tag.into_owned()),
+            Self::Comment(text) => Token::Comment(own(text)),
+            Self::Cdata(text) => Token::Cdata(own(text)),
+            Self::Character(text) => Token::Character(own(text)),
+            Self::ProcessingInstruction(pi) => Token::ProcessingInstruction(pi.into_owned()),
+            Self::Eof => Token::Eof,
+        }
+    }
+}
+
+impl Tag<'_> {
+    /// Copies what the tag borrows.
+    pub fn into_owned(self) -> Tag<'static> {
+        Tag {
+            name: own(self.name),
+            attributes: self.attributes.into_owned(),
+            self_closing: self.self_closing,
+        }
+    }
+}
+
+impl Doctype<'_> {
+    /// Copies what the declaration borrows.
+    pub fn into_owned(self) -> Doctype<'static> {
+        Doctype {
+            name: own(self.name),
+            public_id: self.public_id.map(own),
+            system_id: self.system_id.map(own),
+            force_quirks: self.force_quirks,
+        }
+    }
+}
+
+impl ProcessingInstruction<'_> {
+    /// Copies what the instruction borrows.
+    pub fn into_owned(self) -> ProcessingInstruction<'static> {
+        ProcessingInstruction { target: own(self.target), data: own(self.data) }
+    }
+}

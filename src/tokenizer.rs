@@ -1,0 +1,183 @@
+//! The tokenizer over a whole `&str`.
+
+use std::fmt;
+use std::iter::FusedIterator;
+use std::ops::Range;
+
+use crate::lexer::{Kind, Lexer};
+use crate::{Namespace, Observer, Options, RawTextMode, Tag, Token};
+
+/// Reads tokens from a string, borrowing from it.
+///
+/// ```
+/// use tagsift::{Token, Tokenizer};
+///
+/// let mut text = String::new();
+/// for token in Tokenizer::new("<p>Fish &amp; <b>chips</b>") {
+///     if let Token::Character(run) = token {
+///         text += &run;
+///     }
+/// }
+/// assert_eq!(text, "Fish & chips");
+/// ```
+#[derive(Clone)]
+pub struct Tokenizer<'a> {
+    input: &'a str,
+    lexer: Lexer,
+}
+
+/// All tokens of `input`, without the final [`Token::Eof`].
+pub fn tokenize(input: &str) -> Vec<Token<'_>> {
+    Tokenizer::new(input).collect()
+}
+
+impl<'a> Tokenizer<'a> {
+    /// A tokenizer that switches modes by itself, exactly as a browser's parser would.
+    #[inline]
+    pub fn new(input: &'a str) -> Self {
+        Self::with_options(input, Options::new())
+    }
+
+    /// A tokenizer for tree builders, which switches modes only when told. It gives
+    /// [`Token::Cdata`] until [`set_cdata_allowed(false)`](Self::set_cdata_allowed).
+    ///
+    /// ```
+    /// use tagsift::{RawTextMode, Token, Tokenizer};
+    ///
+    /// let mut tokenizer = Tokenizer::manual("<code>a<b></code>");
+    /// tokenizer.next_token();
+    /// tokenizer.set_raw_text_mode(RawTextMode::Rawtext, "code");
+    /// assert_eq!(tokenizer.next_token(), Token::Character("a<b>".into()));
+    /// ```
+    #[inline]
+    pub fn manual(input: &'a str) -> Self {
+        Self::with_options(input, Options::new().manual(true))
+    }
+
+    /// A tokenizer with other settings.
+    #[inline]
+    pub fn with_options(input: &'a str, options: Options) -> Self {
+        Self { input, lexer: Lexer::new(options, true) }
+    }
+
+    /// The next token: [`Token::Eof`] at the end, and from then on.
+    #[inline(always)]
+    pub fn next_token(&mut self) -> Token<'a> {
+        let kind = self.lexer.advance(self.input);
+        self.lexer.found(self.input).token(kind)
+    }
+
+    /// The next start tag. What comes before it is skipped without being decoded.
+    ///
+    /// ```
+    /// let mut tokenizer = tagsift::Tokenizer::new("<p>See <a href='/docs'>the docs</a>.");
+    /// let mut links = Vec::new();
+    /// while let Some(tag) = tokenizer.next_start_tag() {
+    ///     if tag.name == "a" {
+    ///         links.extend(tag.attributes.get("href"));
+    ///     }
+    /// }
+    /// assert_eq!(links, ["/docs"]);
+    /// ```
+    #[inline(always)]
+    pub fn next_start_tag(&mut self) -> Option<Tag<'a>> {
+        match self.lexer.advance_to_start_tag(self.input) {
+            Kind::StartTag => Some(self.lexer.found(self.input).tag()),
+            _ => None,
+        }
+    }
+
+    /// As [`next_token`](Self::next_token), but by the state machine alone, which tells `observer`
+    /// of its parse errors and steps. Text is known to have ended only a few characters into the
+    /// markup after it, so those are reported with the text.
+    pub fn next_token_observed(&mut self, observer: &mut dyn Observer) -> Token<'a> {
+        let kind = self.lexer.advance_observed(self.input, observer);
+        self.lexer.found(self.input).token(kind)
+    }
+
+    #[cfg(feature = "html5ever")]
+    pub(crate) fn found(&self) -> crate::lexer::Found<'_, 'a> {
+        self.lexer.found(self.input)
+    }
+
+    /// The byte offset just past the last token.
+    #[inline]
+    pub fn position(&self) -> usize {
+        self.lexer.machine.lexeme.span.end
+    }
+
+    /// The byte offsets of the last token. Spans tile the input, but for what gives no token: a
+    /// `</>` outside text, and a tag or processing instruction that the input's end cuts off.
+    #[inline]
+    pub fn span(&self) -> Range<usize> {
+        self.lexer.machine.lexeme.span.clone()
+    }
+
+    /// The last token as it was written: in its own case, and undecoded.
+    #[inline]
+    pub fn source(&self) -> &'a str {
+        self.lexer.found(self.input).source()
+    }
+
+    /// The namespace of the last token: of the element that a tag opens or closes, or else of the
+    /// element that holds the token. Always HTML for a manual tokenizer.
+    #[inline]
+    pub fn namespace(&self) -> Namespace {
+        self.lexer.modes.namespace()
+    }
+
+    /// If the last token is the content of a `script`, `style`, `title` or the like, the mode that
+    /// it was read in.
+    #[inline]
+    pub fn raw_text_mode(&self) -> Option<RawTextMode> {
+        self.lexer.machine.last_raw_mode()
+    }
+
+    /// Whether every mode so far is sure to be a browser's. This turns false only on misnesting
+    /// far beyond that of real pages; see [exact modes](crate#exact-modes).
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.lexer.modes.is_exact()
+    }
+
+    /// Reads what follows the last token as text, up to the end tag `end_tag` in any case.
+    /// As in the standard, only a name of ASCII letters can end it.
+    pub fn set_raw_text_mode(&mut self, mode: RawTextMode, end_tag: &str) {
+        self.lexer.set_text_mode(self.input, Some((mode, end_tag)));
+    }
+
+    /// Reads what follows the last token as markup, for example after `<script/>` in XHTML.
+    pub fn set_data_mode(&mut self) {
+        self.lexer.set_text_mode(self.input, None);
+    }
+
+    /// From here on, reads `<![CDATA[` as a CDATA section if `allowed`, and as a comment if not.
+    #[inline]
+    pub fn set_cdata_allowed(&mut self, allowed: bool) {
+        self.lexer.set_cdata_allowed(self.input, allowed);
+    }
+}
+
+/// Stops before [`Token::Eof`].
+impl<'a> Iterator for Tokenizer<'a> {
+    type Item = Token<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Token<'a>> {
+        match self.lexer.advance(self.input) {
+            Kind::Eof => None,
+            kind => Some(self.lexer.found(self.input).token(kind)),
+        }
+    }
+}
+
+impl FusedIterator for Tokenizer<'_> {}
+
+impl fmt::Debug for Tokenizer<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Tokenizer")
+            .field("position", &self.position())
+            .field("state", &self.lexer.machine.state)
+            .finish_non_exhaustive()
+    }
+}
