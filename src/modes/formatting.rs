@@ -16,11 +16,14 @@ pub(super) struct Entry {
     /// The element is open if the stack has this `id` at this `index`.
     id: u64,
     index: usize,
+    /// What a real tree builder pays for a copy: the tag's bytes, and 16 for the node.
+    weight: u64,
 }
 
 impl Entry {
     /// Points at the root, so it always counts as open.
-    pub(super) const MARKER: Self = Self { element: Element::Html, attributes: 0, id: 1, index: 0 };
+    pub(super) const MARKER: Self =
+        Self { element: Element::Html, attributes: 0, id: 1, index: 0, weight: 0 };
 
     #[inline(always)]
     fn is_marker(&self) -> bool {
@@ -57,6 +60,7 @@ impl Tracker {
         // Pushing and later popping an element is several steps of a search.
         self.stack.spend(4 * (self.formatting.len() - first));
         for entry in &mut self.formatting[first..] {
+            self.copied += entry.weight;
             entry.index = self.stack.len();
             entry.id = self.stack.push(Node::html(entry.element.into()));
         }
@@ -76,7 +80,7 @@ impl Tracker {
 
     pub(super) fn open_formatting(&mut self, tag: Tag) {
         let element = tag.name.element;
-        let mut attributes = 0;
+        let (mut attributes, weight) = (0, tag.token.lexeme.span.len() as u64 + 16);
         if element == Element::A {
             self.close_earlier_anchor();
             self.reopen_formatting();
@@ -88,18 +92,21 @@ impl Tracker {
             }
             attributes = tag.token.attributes().iter().map(fingerprint).fold(0, u64::wrapping_add);
             // The Noah's Ark clause: no more than three alike.
-            let mut alike = 0;
+            let (mut alike, mut compared) = (0, 0);
             let third = self.find_entry(|entry| {
                 alike += u8::from(entry.element == element && entry.attributes == attributes);
+                compared += if entry.element == element { entry.weight + weight } else { 0 };
                 alike == 3
             });
+            // Comparing attributes costs far less than keeping a copy of them.
+            self.copied += compared / 64;
             if let Some(third) = third {
                 self.formatting.remove(third);
             }
         }
         let index = self.stack.len();
         let id = self.stack.push(Node::html(tag.name));
-        self.formatting.push(Entry { element, attributes, id, index });
+        self.formatting.push(Entry { element, attributes, id, index, weight });
     }
 
     #[inline(always)]
@@ -189,7 +196,10 @@ impl Tracker {
             }
             let id = self.stack.nodes()[index].id;
             match self.entry_of(id) {
-                Some(_) if count < 3 => _ = bookmark.get_or_insert(id),
+                Some(kept) if count < 3 => {
+                    self.copied += self.formatting[kept].weight;
+                    bookmark.get_or_insert(id);
+                }
                 listed => {
                     if let Some(place) = listed {
                         self.formatting.remove(place);
@@ -204,6 +214,7 @@ impl Tracker {
         self.shift_entries(entry.index + 1..=furthest);
         entry.id = self.stack.sink(entry.index, furthest);
         entry.index = furthest;
+        self.copied += entry.weight;
         let place = bookmark.and_then(|id| self.entry_of(id)).map_or(old_place, |kept| kept + 1);
         self.formatting.insert(place, entry);
     }

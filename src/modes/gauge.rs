@@ -4,9 +4,9 @@ use super::tracker::Tracker;
 use crate::lexer::Found;
 use crate::{Error, Namespace, Options};
 
-/// A DOM may have this many elements, and one more for every two bytes of input. Elements that
-/// are written out take three bytes each.
-const FREE_ELEMENTS: u64 = 1 << 18;
+/// The bytes of copied formatting tags that a DOM may hold, and how many each byte of input adds.
+const FREE_COPIES: u64 = 8 << 20;
+const COPIES_PER_BYTE: u64 = 16;
 
 pub(crate) struct Gauge {
     tracker: Box<Tracker>,
@@ -31,7 +31,7 @@ impl Gauge {
         if depth > self.max_depth || tracker.has_forgotten {
             return Err(Error::TooDeep { offset, limit: self.max_depth });
         }
-        if tracker.stack.pushed() > FREE_ELEMENTS + offset / 2 {
+        if tracker.copied > FREE_COPIES + COPIES_PER_BYTE * offset {
             return Err(Error::TooManyCopies { offset });
         }
         Ok(())

@@ -128,12 +128,6 @@ impl Stack {
         self.counts[element as usize] > 0
     }
 
-    /// How many elements have been opened so far, copies included.
-    #[cfg(feature = "html5ever")]
-    pub(super) fn pushed(&self) -> u64 {
-        self.last_id
-    }
-
     #[inline(always)]
     pub(super) fn spend(&mut self, steps: usize) {
         self.credit -= steps as i64;

@@ -63,6 +63,8 @@ pub(super) struct Tracker {
     pub skip_newline: bool,
     pub in_raw_text: bool,
     pub has_forgotten: bool,
+    /// The weight of the formatting elements that a real tree builder would have copied.
+    pub copied: u64,
 }
 
 impl Tracker {
@@ -81,6 +83,7 @@ impl Tracker {
             skip_newline: false,
             in_raw_text: false,
             has_forgotten: false,
+            copied: 0,
         });
         if let Some((namespace, element)) = options.context {
             tracker.enter_fragment(match namespace {

@@ -1,0 +1,57 @@
+//! How a command ends badly, and what it may say about that on a terminal.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+pub(crate) enum Failure {
+    /// An input could not be read, or was refused.
+    Input(String),
+    /// Standard output could not be written.
+    Output(io::Error),
+    /// The exit status is 1, and the reason has been printed.
+    Reported,
+}
+
+/// Only writing converts by itself: a failure to read must name its input.
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
+}
+
+impl Failure {
+    pub(crate) fn input(name: impl Display, cause: impl Display) -> Self {
+        Self::Input(format!("{name}: {cause}"))
+    }
+
+    /// Prints the message and returns the exit status.
+    pub(crate) fn report(self) -> u8 {
+        let message = match self {
+            Self::Reported => return 1,
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
+            Self::Output(error) => format!("cannot write the output: {error}"),
+            Self::Input(message) => message,
+        };
+        // With standard error closed there is nobody left to tell.
+        let _ = writeln!(io::stderr(), "tagsift: {}", printable(&message, &[]));
+        1
+    }
+}
+
+/// `text` with each control character that is not `allowed` as an escape such as `\u{1b}`.
+pub(crate) fn printable<'a>(text: &'a str, allowed: &[char]) -> Cow<'a, str> {
+    let hidden = |character: char| character.is_control() && !allowed.contains(&character);
+    if !text.contains(hidden) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if hidden(character) {
+            shown.extend(character.escape_unicode())
+        } else {
+            shown.push(character)
+        }
+    }
+    Cow::Owned(shown)
+}

@@ -1,0 +1,55 @@
+//! The `tagsift` command: arguments and output. It is a library so that the Python package can
+//! install the same command.
+
+mod check;
+mod document;
+mod failure;
+mod json;
+mod tokens;
+mod trace;
+mod tree;
+
+use std::ffi::OsString;
+
+use clap::{Parser, Subcommand};
+
+use failure::Failure;
+
+/// A browser's view of HTML, at gigabytes a second.
+#[derive(Parser)]
+#[command(name = "tagsift", bin_name = "tagsift", version, after_help = AFTER_HELP)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Data goes to standard output, all else to standard error.
+Exit status: 0 all was read; 1 some input was unreadable, damaged or refused; 2 a wrong call.";
+
+#[derive(Subcommand)]
+enum Command {
+    Tokens(tokens::Tokens),
+    Check(check::Check),
+    Trace(trace::Trace),
+    Tree(tree::Tree),
+}
+
+/// Runs the command with `arguments`, the first of which is its name. Returns the exit status.
+pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let command = match Arguments::try_parse_from(arguments) {
+        Ok(arguments) => arguments.command,
+        Err(error) => {
+            // Help and version come this way too, and a closed pipe is no reason to fail them.
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    let outcome = match command {
+        Command::Tokens(tokens) => tokens.run(),
+        Command::Check(check) => check.run(),
+        Command::Trace(trace) => trace.run(),
+        Command::Tree(tree) => tree.run(),
+    };
+    outcome.map_or_else(Failure::report, |()| 0)
+}
