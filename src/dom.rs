@@ -26,7 +26,7 @@ use html5ever::{LocalName, QualName, ns};
 
 use crate::modes::Gauge;
 use crate::unescape::{self, Context};
-use crate::{Error, Namespace, Options, RawTextMode, Tag, Token, Tokenizer};
+use crate::{Error, Namespace, Options, RawTextMode, SimdLevel, Tag, Token, Tokenizer};
 
 /// How a DOM is built.
 #[derive(Clone, Copy)]
@@ -109,7 +109,12 @@ impl DomOptions {
             tokenizer.set_cdata_allowed(
                 bridge.builder.adjusted_current_node_present_but_not_in_html_namespace(),
             );
-            let Some(token) = tokenizer.next() else { break };
+            let position = tokenizer.position();
+            let Some(token) = tokenizer.next() else {
+                // An instruction that the input's end cuts off is no token, but was a comment.
+                bridge.instruction(html[position..].trim_start_matches("</>"));
+                break;
+            };
             gauge.measure(tokenizer.found())?;
             bridge.hand_over(token, &mut tokenizer);
         }
@@ -140,16 +145,7 @@ impl<'a, S: TreeSink> Bridge<'a, S> {
                 self.send(converted);
             }
             Token::Comment(text) => _ = self.send(theirs::CommentToken(tendril(&text))),
-            Token::ProcessingInstruction(_) => {
-                let found = tokenizer.found();
-                let inner = &found.source()[1..found.source().len() - 1];
-                self.send(theirs::CommentToken(tendril(&unescape::text(
-                    found.level,
-                    inner,
-                    Context::Raw,
-                    true,
-                ))));
-            }
+            Token::ProcessingInstruction(_) => self.instruction(tokenizer.source()),
             Token::Doctype(doctype) => {
                 self.send(theirs::DoctypeToken(theirs::Doctype {
                     name: Some(tendril(&doctype.name)).filter(|name| !name.is_empty()),
@@ -170,6 +166,15 @@ impl<'a, S: TreeSink> Bridge<'a, S> {
             TokenSinkResult::RawData(RawKind::Rawtext) => Some(RawTextMode::Rawtext),
             TokenSinkResult::RawData(_) => Some(RawTextMode::ScriptData),
             _ => None,
+        }
+    }
+
+    /// If `source` is a processing instruction, sends the comment that html5ever reads there.
+    fn instruction(&self, source: &str) {
+        if source.starts_with("<?") {
+            let written = source[1..].strip_suffix('>').unwrap_or(&source[1..]);
+            let text = unescape::text(SimdLevel::best(), written, Context::Raw, true);
+            self.send(theirs::CommentToken(tendril(&text)));
         }
     }
 

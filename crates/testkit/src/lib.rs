@@ -8,3 +8,4 @@ pub mod plain;
 pub mod properties;
 pub mod soup;
 pub mod suite;
+pub mod workload;

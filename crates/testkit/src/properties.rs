@@ -92,6 +92,10 @@ pub fn manual_matches_peers(input: &str, start: Start) {
     assert!(errors.iter().all(|error| input.is_char_boundary(error.offset)), "{input:?}");
     let mut our_codes: Vec<_> = errors.iter().map(|error| error.code.as_str()).collect();
     for codes in [&mut our_codes, &mut codes] {
+        // html5gum does not look for a repeated name in a tag that the input's end cuts off.
+        if codes.contains(&"eof-in-tag") {
+            codes.retain(|&code| code != "duplicate-attribute");
+        }
         codes.sort_unstable();
     }
     assert_same(&our_codes, &codes, ("html5gum's errors", start), input);

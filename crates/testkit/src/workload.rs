@@ -1,0 +1,152 @@
+//! The work that benchmarks time, for tagsift and for html5ever, which is the yardstick.
+//!
+//! - **tokens**: every token, tag name, attribute name, decoded value and text is read.
+//! - **links**: the decoded `href` of every `a`.
+
+use std::cell::Cell;
+use std::hint::black_box;
+
+use html5ever::tokenizer::states::RawKind;
+use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
+use html5ever::{TokenizerResult, local_name};
+use tagsift::{Stream, Token, Tokenizer};
+
+/// What a contender found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Tally {
+    /// Start tags, or links.
+    pub items: usize,
+    /// The length of every string read.
+    pub bytes: usize,
+}
+
+impl Tally {
+    /// Reads a string, so that no compiler can leave it unmade.
+    #[inline(always)]
+    pub fn read(&mut self, text: impl AsRef<[u8]>) {
+        self.bytes += text.as_ref().len();
+        black_box(text.as_ref().as_ptr());
+    }
+
+    /// Reads a string and counts it.
+    #[inline(always)]
+    pub fn item(&mut self, text: impl AsRef<[u8]>) {
+        self.items += 1;
+        self.read(text);
+    }
+
+    #[inline(always)]
+    fn token(&mut self, token: Token) {
+        match token {
+            Token::StartTag(tag) => {
+                self.item(&*tag.name);
+                for attribute in &tag.attributes {
+                    self.read(&*attribute.name);
+                    self.read(&*attribute.value);
+                }
+            }
+            Token::EndTag(tag) => self.read(&*tag.name),
+            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => self.read(&*text),
+            _ => {}
+        }
+    }
+}
+
+/// The tokens workload.
+#[inline(never)]
+pub fn tokens(tokenizer: Tokenizer) -> Tally {
+    let mut tally = Tally::default();
+    for token in tokenizer {
+        tally.token(token);
+    }
+    tally
+}
+
+/// The tokens workload on bytes in chunks of `size`, with no HTTP header.
+#[inline(never)]
+pub fn streamed_tokens(bytes: &[u8], size: usize) -> Result<Tally, tagsift::Error> {
+    let (mut stream, mut tally) = (Stream::new(), Tally::default());
+    for chunk in bytes.chunks(size).map(Some).chain([None]) {
+        match chunk {
+            Some(chunk) => stream.feed(chunk),
+            None => stream.finish(),
+        }
+        while let Some(token) = stream.next_token()? {
+            tally.token(token);
+        }
+    }
+    Ok(tally)
+}
+
+/// The links workload.
+#[inline(never)]
+pub fn links(mut tokenizer: Tokenizer) -> Tally {
+    let mut tally = Tally::default();
+    while let Some(tag) = tokenizer.next_start_tag() {
+        if tag.name == "a"
+            && let Some(href) = tag.attributes.get("href")
+        {
+            tally.item(&*href);
+        }
+    }
+    tally
+}
+
+/// html5ever's tokenizer with no tree builder: the tag name alone switches the mode.
+struct Sink<const LINKS: bool>(Cell<Tally>);
+
+impl<const LINKS: bool> TokenSink for Sink<LINKS> {
+    type Handle = ();
+
+    fn process_token(&self, token: h5::Token, _: u64) -> TokenSinkResult<()> {
+        let mut tally = self.0.get();
+        let mut result = TokenSinkResult::Continue;
+        match token {
+            h5::TagToken(tag) if tag.kind == TagKind::StartTag => {
+                if !LINKS {
+                    tally.item(&*tag.name);
+                    for attribute in &tag.attrs {
+                        tally.read(&*attribute.name.local);
+                        tally.read(&*attribute.value);
+                    }
+                } else if tag.name == local_name!("a")
+                    && let Some(href) =
+                        tag.attrs.iter().find(|it| it.name.local == local_name!("href"))
+                {
+                    tally.item(&*href.value);
+                }
+                result = match tag.name {
+                    // A self-closed one is nearly always SVG's.
+                    _ if tag.self_closing => result,
+                    local_name!("script") => TokenSinkResult::RawData(RawKind::ScriptData),
+                    local_name!("title") | local_name!("textarea") => {
+                        TokenSinkResult::RawData(RawKind::Rcdata)
+                    }
+                    local_name!("style")
+                    | local_name!("xmp")
+                    | local_name!("iframe")
+                    | local_name!("noembed")
+                    | local_name!("noframes") => TokenSinkResult::RawData(RawKind::Rawtext),
+                    _ => result,
+                };
+            }
+            _ if LINKS => {}
+            h5::TagToken(tag) => tally.read(&*tag.name),
+            h5::CharacterTokens(text) | h5::CommentToken(text) => tally.read(&*text),
+            _ => {}
+        }
+        self.0.set(tally);
+        result
+    }
+}
+
+/// html5ever on the links workload if `LINKS`, and else on the tokens workload.
+pub fn html5ever<const LINKS: bool>(html: &str) -> Tally {
+    let tokenizer =
+        h5::Tokenizer::new(Sink::<LINKS>(Cell::default()), h5::TokenizerOpts::default());
+    let queue = BufferQueue::default();
+    queue.push_back(html.into());
+    while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
+    tokenizer.end();
+    tokenizer.sink.0.get()
+}

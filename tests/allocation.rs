@@ -1,0 +1,39 @@
+//! Tokens borrow. This is a test program of its own because it replaces the allocator.
+
+use std::hint::black_box;
+
+use tagsift::{Token, Tokenizer};
+
+fn allocations(html: &str) -> u64 {
+    let read_all = || {
+        for token in Tokenizer::new(html) {
+            if let Token::StartTag(tag) = black_box(token) {
+                black_box((tag.attributes.len(), tag.attributes.get("id")));
+                tag.attributes.into_iter().for_each(|attribute| drop(black_box(attribute)));
+            }
+        }
+    };
+    allocation_counter::measure(read_all).count_total
+}
+
+#[test]
+fn a_page_with_nothing_to_decode_allocates_nothing() {
+    let many: String = (0..31).map(|n| format!(" a{n}=\"{n}\"")).collect();
+    let piece = format!(
+        "<div id=a class='b c' hidden id=again data_x = \"é\">a < b & c<br/><!--x--><?pi x?>\
+         <a href=\"?a=1&b=2\"{many}></a><script><!--<script></script>--></script><title>t</title>\
+         <svg><lineargradient/><![CDATA[x]]></svg></div>"
+    );
+    assert_eq!(allocations(&format!("<!DOCTYPE html>{}", piece.repeat(100))), 0);
+}
+
+#[test]
+fn misnesting_allocates_once_and_not_for_each_token() {
+    let page = |count| "<div><svg></div><p><b class=x>y</b><a href=/>z</a>".repeat(count);
+    assert_eq!(allocations(&page(10)), allocations(&page(1000)));
+}
+
+#[test]
+fn a_string_that_changes_allocates_once() {
+    assert_eq!(allocations("<p title='&lt;&gt;'>a&amp;b\r\nc"), 2);
+}

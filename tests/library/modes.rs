@@ -1,0 +1,177 @@
+//! The mode after a tag is the one that a full parser chooses.
+
+use std::collections::BTreeMap;
+
+use tagsift::{EncodingHints, Namespace, Options, RawTextMode, Token, Tokenizer};
+use tagsift_testkit::oracle::{Departure, Setup};
+use tagsift_testkit::properties::{
+    chunks_change_nothing, modes_match_a_parser, shortcuts_change_nothing,
+};
+use tagsift_testkit::{data, soup, suite};
+
+use crate::assert_tokens;
+
+/// Whether `<b>` is text after `prefix`.
+fn is_raw(prefix: &str, options: Options) -> bool {
+    let html = format!("{prefix}<b>");
+    matches!(Tokenizer::with_options(&html, options).last(), Some(Token::Character(_)))
+}
+
+#[test]
+fn raw_text_starts_where_shortcuts_miss_it() {
+    for prefix in [
+        "<svg/><script>",
+        "<div><svg></div><style>",
+        "<svg><svg><p><style>",
+        "<svg><desc><div></desc><style>",
+        "<svg><font color=red><style>",
+        "<select><style>",
+        "<p><b></p><svg></b><style>",
+        "<table><tr><td><svg></tr><style>",
+        "<math><annotation-xml encoding=TEXT/HTML><style>",
+        "x<frameset><title>",
+        "<frameset><noframes>",
+    ] {
+        assert!(is_raw(prefix, Options::new()), "{prefix}");
+    }
+}
+
+#[test]
+fn markup_goes_on_where_shortcuts_start_raw_text() {
+    for prefix in [
+        "<svg><title/>",
+        "<svg><font><style>",
+        "<math><mi><mglyph><style>",
+        "<math><annotation-xml><style>",
+        "<template><col><style>",
+        "<frameset><title>",
+        "<span><div><svg></span><style>",
+        "<foreigno><svg><foreignObject><svg></foreigno><style>",
+    ] {
+        assert!(!is_raw(prefix, Options::new()), "{prefix}");
+    }
+}
+
+#[test]
+fn the_standard_decides_where_html5ever_departs() {
+    for (prefix, departure) in [
+        ("<g><td><svg><desc></g>", Departure::ForeignNotSpecial),
+        ("<div><math><annotation-xml></div>", Departure::AnnotationNoScope),
+    ] {
+        let html = format!("{prefix}<![CDATA[>]]>");
+        assert_eq!(Tokenizer::new(&html).last(), Some(Token::Cdata(">".into())));
+        assert_eq!(modes_match_a_parser(&html, Setup::default()), Some(departure));
+    }
+}
+
+#[test]
+fn cdata_exists_only_in_svg_and_mathml() {
+    assert_tokens(&[
+        ("<svg><title><![CDATA[a>b]]>", "<svg> <title> [[a>b]]"),
+        ("<math><![CDATA[]]]]></math><![CDATA[]]>", "<math> [[]]]] </math> <!--[CDATA[]]-->"),
+    ]);
+}
+
+#[test]
+fn scripting_and_the_context_element_count() {
+    assert!(is_raw("<noscript>", Options::new().scripting(true)));
+    assert!(is_raw("</title>", Options::new().fragment(Namespace::Html, "TITLE")));
+    assert!(!is_raw("<style>", Options::new().fragment(Namespace::Svg, "g")));
+    assert!(is_raw("<style>", Options::new().fragment(Namespace::Svg, "foreignObject")));
+}
+
+#[test]
+fn a_token_knows_its_namespace_and_its_mode() {
+    use Namespace::*;
+    let mut tokenizer = Tokenizer::new("<title>a</title><svg><title>b</title></svg>c<math/>");
+    let mut seen = Vec::new();
+    while tokenizer.next().is_some() {
+        seen.push((tokenizer.namespace(), tokenizer.raw_text_mode()));
+    }
+    let (html, svg) = ((Html, None), (Svg, None));
+    assert_eq!(
+        seen,
+        [
+            html,
+            (Html, Some(RawTextMode::Rcdata)),
+            html,
+            svg,
+            svg,
+            svg,
+            svg,
+            svg,
+            html,
+            (MathMl, None)
+        ]
+    );
+}
+
+#[test]
+fn deep_pages_stay_exact() {
+    let html = format!("<section>{}<svg></section><style><b>", "<div><p><span>x".repeat(30_000));
+    let mut tokenizer = Tokenizer::new(&html);
+    assert_eq!(tokenizer.by_ref().last(), Some(Token::Character("<b>".into())));
+    assert!(tokenizer.is_exact());
+}
+
+#[test]
+fn past_the_bounds_tokenizing_goes_on_and_says_so() {
+    let rebuilt: String = (0..5000).map(|id| format!("<p><b id={id}>x")).collect();
+    let adopted = format!("<b>{}<div></b>", "<span>".repeat(9000) + &"<i>".repeat(3000) + "<p>");
+    for hostile in [rebuilt, "<div>".repeat(100_001), adopted.replace("<p>", &"<div>".repeat(3000))]
+    {
+        let html = format!("{hostile}<svg><p><style><b>");
+        let mut tokenizer = Tokenizer::new(&html);
+        assert_eq!(tokenizer.by_ref().last(), Some(Token::Character("<b>".into())));
+        assert!(!tokenizer.is_exact(), "{}", &hostile[..20]);
+        chunks_change_nothing(html.as_bytes(), &[1000], Options::new(), EncodingHints::new());
+    }
+}
+
+/// `TAGSIFT_SOUP` sets the number of documents.
+#[test]
+fn tag_soup_is_read_as_a_full_parser_reads_it() {
+    let count = std::env::var("TAGSIFT_SOUP").map_or(5000, |count| count.parse().unwrap());
+    let mut departures = BTreeMap::new();
+    for seed in 0..count {
+        let (html, setup) = soup::seeded(seed);
+        *departures.entry(modes_match_a_parser(&html, setup)).or_insert(0) += 1;
+        if seed < 5000 {
+            shortcuts_change_nothing(&html, setup.options(), None);
+        }
+    }
+    println!("{departures:?}");
+    assert!(departures[&None] >= count - count / 50, "{departures:?}");
+}
+
+#[test]
+fn the_tree_suite_is_read_as_a_full_parser_reads_it() {
+    let Some(folder) = data::find("html5lib-tests/tree-construction") else { return };
+    let cases = suite::cases(&folder);
+    for case in &cases {
+        let html = case.text("data").unwrap();
+        for setup in case.setups() {
+            assert_eq!(modes_match_a_parser(html, setup), None, "{html}");
+            shortcuts_change_nothing(html, setup.options(), None);
+            chunks_change_nothing(html.as_bytes(), &[1], setup.options(), EncodingHints::new());
+        }
+    }
+    println!("{} inputs", cases.len());
+}
+
+#[test]
+fn real_pages_are_read_as_a_full_parser_reads_them() {
+    let Some(folder) = data::find("pages/web") else { return };
+    for (path, bytes) in data::pages(&folder) {
+        let html = str::from_utf8(&bytes).unwrap();
+        for scripting in [false, true] {
+            assert_eq!(
+                modes_match_a_parser(html, Setup { scripting, context: None }),
+                None,
+                "{path:?}"
+            );
+        }
+        let mut plain = Tokenizer::with_options(html, Options::new().fast_lanes(false));
+        assert!(plain.by_ref().eq(Tokenizer::new(html)) && plain.is_exact(), "{path:?}");
+    }
+}
