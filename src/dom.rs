@@ -26,7 +26,7 @@ use html5ever::{LocalName, QualName, ns};
 
 use crate::modes::Gauge;
 use crate::unescape::{self, Context};
-use crate::{Error, Namespace, Options, RawTextMode, SimdLevel, Tag, Token, Tokenizer};
+use crate::{Error, Namespace, Options, RawTextMode, Tag, Token, Tokenizer};
 
 /// How a DOM is built.
 #[derive(Clone, Copy)]
@@ -173,7 +173,7 @@ impl<'a, S: TreeSink> Bridge<'a, S> {
     fn instruction(&self, source: &str) {
         if source.starts_with("<?") {
             let written = source[1..].strip_suffix('>').unwrap_or(&source[1..]);
-            let text = unescape::text(SimdLevel::best(), written, Context::Raw, true);
+            let text = unescape::text(written, 0..written.len(), Context::Raw, true);
             self.send(theirs::CommentToken(tendril(&text)));
         }
     }

@@ -48,7 +48,7 @@ impl Options {
         Self { context: Some((namespace, Element::named(&name.to_ascii_lowercase()))), ..self }
     }
 
-    /// Use these vector instructions and not the best ones.
+    /// Find tokens with these vector instructions and not the best ones.
     #[must_use]
     pub fn simd(self, level: SimdLevel) -> Self {
         Self { level, ..self }

@@ -1,11 +1,12 @@
 //! The one module that knows vectors. It classifies bytes, 64 to a bit mask, and decides nothing.
 //!
-//! Bit `i` of a mask stands for byte `i` of a block. A block that reaches past the end of the
-//! input is filled with NUL, so callers hold each position against the length.
+//! Bit `i` of a mask stands for byte `i` of a block. Scans come in two forms. With `PAD`, a block
+//! that reaches past the end of the input is filled with NUL. Without, the scan gives up there,
+//! which keeps calls and copies out of its code.
 
 use std::fmt;
 
-use fearless_simd::{Level, i8x32, mask8x64, prelude::*, u8x32, u8x64};
+use fearless_simd::{Level, dispatch, i8x32, mask8x64, prelude::*, u8x16, u8x32, u8x64};
 
 /// The number of bytes in a [`Block`].
 pub(crate) const BLOCK: usize = 64;
@@ -82,17 +83,117 @@ impl fmt::Debug for SimdLevel {
     }
 }
 
+/// Work to be compiled for each level. Up to two words of it are passed in registers.
+pub(crate) trait Kernel: Sized {
+    type Output;
+
+    fn run<S: Simd>(self, simd: S) -> Self::Output;
+
+    /// Costs a compare and a jump at the widest levels, where [`dispatch!`] sets up a frame.
+    #[inline(always)]
+    fn run_at(self, level: SimdLevel) -> Self::Output {
+        match level.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx512(simd) => self.run_vectorized(simd),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Avx2(simd) => self.run_vectorized(simd),
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon(simd) => self.run_vectorized(simd),
+            _ => self.run_narrow(level),
+        }
+    }
+
+    #[inline(never)]
+    fn run_narrow(self, level: SimdLevel) -> Self::Output {
+        dispatch!(level.0, simd => self.run_apart(simd))
+    }
+
+    /// As a function of its own, so that its registers cost the caller's other paths nothing.
+    #[inline(never)]
+    fn run_apart<S: Simd>(self, simd: S) -> Self::Output {
+        self.run_vectorized(simd)
+    }
+
+    #[inline(always)]
+    fn run_vectorized<S: Simd>(self, simd: S) -> Self::Output {
+        simd.vectorize(
+            #[inline(always)]
+            move || self.run(simd),
+        )
+    }
+}
+
+/// A block, and enough after it to see what follows its last byte.
+pub(crate) type Window = [u8; BLOCK + 2];
+
+/// Calls `read` on the window at `at`, which without `PAD` must not be past the end.
+#[inline(always)]
+pub(crate) fn with_window<const PAD: bool, T>(
+    bytes: &[u8],
+    at: usize,
+    read: impl FnOnce(&Window) -> T,
+) -> Option<T> {
+    let rest = if PAD { bytes.get(at..)? } else { &bytes[at..] };
+    let copy;
+    Some(read(match rest.first_chunk() {
+        Some(window) => window,
+        None if PAD => {
+            copy = padded(rest);
+            &copy
+        }
+        None => return None,
+    }))
+}
+
+#[inline(never)]
+fn padded(rest: &[u8]) -> Window {
+    let mut window = [0; BLOCK + 2];
+    window[..rest.len()].copy_from_slice(rest);
+    window
+}
+
+/// Bytes with different low halves, each stored under its low half. A byte is in the set if it
+/// finds itself there: with `&` (0x26) in place 6, `v` (0x76) finds `&`.
+pub(crate) struct ByteSet([u8; 16]);
+
+impl ByteSet {
+    pub(crate) const fn of(bytes: &[u8]) -> Self {
+        // No byte finds itself in these.
+        let mut places = [1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0];
+        let (mut index, mut taken) = (0, 0);
+        while index < bytes.len() {
+            let place = bytes[index] as usize % 16;
+            assert!(taken >> place & 1 == 0, "two bytes share a low half");
+            (places[place], taken) = (bytes[index], taken | 1 << place);
+            index += 1;
+        }
+        Self(places)
+    }
+
+    /// `stop`, and the bytes that can make a string differ from its source.
+    pub(crate) const fn with_dirt(stop: u8) -> Self {
+        Self::of(&[stop, b'&', b'\r', 0])
+    }
+}
+
 /// 64 bytes of input.
 #[derive(Clone, Copy)]
 pub(crate) struct Block<S: Simd>(u8x64<S>);
 
 impl<S: Simd> Block<S> {
     #[inline(always)]
-    pub(crate) fn load(simd: S, bytes: &[u8], at: usize) -> Self {
-        match bytes.get(at..at.wrapping_add(BLOCK)) {
-            Some(block) => Self(u8x64::from_slice(simd, block)),
-            None => Self(u8x64::from_slice(simd, &padded(bytes, at))),
-        }
+    pub(crate) fn new(simd: S, window: &Window) -> Self {
+        Self(u8x64::from_slice(simd, &window[..BLOCK]))
+    }
+
+    #[inline(always)]
+    pub(crate) fn load<const PAD: bool>(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
+        with_window::<PAD, _>(
+            bytes,
+            at,
+            #[inline(always)]
+            |window| Self::new(simd, window),
+        )
     }
 
     #[inline(always)]
@@ -101,48 +202,35 @@ impl<S: Simd> Block<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn any_of(self, [a, b, c, d]: [u8; 4]) -> u64 {
-        (self.0.simd_eq(a) | self.0.simd_eq(b) | self.0.simd_eq(c) | self.0.simd_eq(d)).to_bitmask()
-    }
-
-    /// `&`, CR and NUL: the bytes that can make a string differ from its source.
-    #[inline(always)]
-    pub(crate) fn dirt(self) -> u64 {
-        (self.0.simd_eq(b'&') | self.cr_or_nul()).to_bitmask()
+    pub(crate) fn any_of(self, set: &ByteSet) -> u64 {
+        let table = u8x64::block_splat(u8x16::from_slice(self.0.simd, &set.0));
+        table.swizzle_dyn_within_blocks(self.0 & 0x0F).simd_eq(self.0).to_bitmask()
     }
 
     #[inline(always)]
     fn cr_or_nul(self) -> mask8x64<S> {
         self.0.simd_eq(b'\r') | self.0.simd_eq(0)
     }
-
-    /// How many leading bytes, 32 at most, can stand in a name unchanged and cannot end it.
-    ///
-    /// Those are `-`, `0`..=`:` and the ASCII after `Z`. Read as signed, other UTF-8 is negative.
-    #[inline(always)]
-    pub(crate) fn plain_name_len(self) -> usize {
-        let (low, _): (u8x32<S>, _) = self.0.split();
-        let signed: i8x32<S> = low.bitcast();
-        let plain = signed.simd_gt(b'Z' as i8) | low.simd_eq(b'-') | (low - b'0').simd_le(10);
-        (!plain.to_bitmask()).trailing_zeros() as usize
-    }
 }
 
-#[cold]
-#[inline(never)]
-fn padded(bytes: &[u8], at: usize) -> [u8; BLOCK] {
-    let rest = bytes.get(at..).unwrap_or_default();
-    let mut block = [0; BLOCK];
-    block[..rest.len()].copy_from_slice(rest);
-    block
-}
-
-/// The bits of `mask` below the lowest bit of `stops`; all of them if `stops` is empty.
+/// How many bytes from `FROM` on, 32 at most, can stand in a name unchanged and cannot end it.
 ///
-/// With `stops` = `0b1010_0000`, `stops - 1` = `0b1001_1111`, and without `stops`, `0b0001_1111`.
+/// Those are `-`, `0`..=`:` and the ASCII after `Z`. Read as signed, other UTF-8 is negative.
 #[inline(always)]
-pub(crate) fn before(mask: u64, stops: u64) -> u64 {
-    mask & stops.wrapping_sub(1) & !stops
+pub(crate) fn plain_name_len<const FROM: usize, S: Simd>(simd: S, window: &Window) -> usize {
+    let bytes = u8x32::from_slice(simd, &window[FROM..FROM + 32]);
+    let signed: i8x32<S> = bytes.bitcast();
+    let digit_or_colon = (signed + (i8::MAX - b':' as i8)).simd_gt(i8::MAX - 11);
+    let plain = signed.simd_gt(b'Z' as i8) | bytes.simd_eq(b'-') | digit_or_colon;
+    (!plain.to_bitmask() as u32).trailing_zeros() as usize
+}
+
+/// The bits of `mask` up to the lowest bit of `stops`; all of them if `stops` is empty.
+///
+/// With `stops` = `0b1010_0000`, `stops - 1` = `0b1001_1111`, and the two differ in `0b0011_1111`.
+#[inline(always)]
+pub(crate) fn up_to(mask: u64, stops: u64) -> u64 {
+    mask & (stops ^ stops.wrapping_sub(1))
 }
 
 /// Where a scan stopped, and whether it may have passed bytes that need decoding.
@@ -153,24 +241,29 @@ pub(crate) struct Found {
     pub dirty: bool,
 }
 
-/// Finds the next `stop`, noting [dirt](Block::dirt) on the way.
+/// Finds the next `STOP`, noting `&`, CR and NUL on the way.
 #[inline(always)]
-pub(crate) fn find<S: Simd>(simd: S, bytes: &[u8], mut at: usize, stop: u8) -> Found {
-    let mut dirt = 0;
-    loop {
-        let block = Block::load(simd, bytes, at);
-        let stops = block.equal(stop);
-        if stops != 0 {
-            dirt |= before(block.dirt(), stops);
-            return Found { at: at + stops.trailing_zeros() as usize, dirty: dirt != 0 };
+pub(crate) fn find<const PAD: bool, const STOP: u8, S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    mut at: usize,
+) -> Found {
+    let mut dirty = false;
+    while let Some(block) = Block::load::<PAD>(simd, bytes, at) {
+        let mut hits = block.any_of(&const { ByteSet::with_dirt(STOP) });
+        if PAD {
+            hits &= within(bytes, at);
         }
-        if at + BLOCK >= bytes.len() {
-            dirt |= block.dirt() & within(bytes, at);
-            return Found { at: bytes.len(), dirty: dirt != 0 };
+        if hits != 0 {
+            let stops = block.equal(STOP);
+            dirty |= up_to(hits ^ stops, stops) != 0;
+            if stops != 0 {
+                return Found { at: at + stops.trailing_zeros() as usize, dirty };
+            }
         }
-        dirt |= block.dirt();
         at += BLOCK;
     }
+    Found { at: bytes.len(), dirty }
 }
 
 /// The bits of the block at `at` that stand for input and not for padding.
@@ -195,12 +288,12 @@ pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], mut at: usize, ini
         let stops = (first.0.simd_eq(b'<') & (closes | second.simd_eq(b'!'))).to_bitmask();
         let dirt = first.cr_or_nul().to_bitmask();
         if stops != 0 {
-            dirty |= before(dirt, stops) != 0;
+            dirty |= up_to(dirt, stops) != 0;
             return Found { at: at + stops.trailing_zeros() as usize, dirty };
         }
         dirty |= dirt != 0;
         at += BLOCK;
     }
-    let found = find(simd, bytes, at, b'<');
+    let found = find::<true, b'<', S>(simd, bytes, at);
     Found { at: found.at, dirty: dirty | found.dirty }
 }

@@ -63,7 +63,7 @@ impl<'a> Tokenizer<'a> {
     /// The next token: [`Token::Eof`] at the end, and from then on.
     #[inline(always)]
     pub fn next_token(&mut self) -> Token<'a> {
-        let kind = self.lexer.advance(self.input);
+        let kind = self.lexer.advance(&self.input);
         self.lexer.found(self.input).token(kind)
     }
 
@@ -81,8 +81,8 @@ impl<'a> Tokenizer<'a> {
     /// ```
     #[inline(always)]
     pub fn next_start_tag(&mut self) -> Option<Tag<'a>> {
-        match self.lexer.advance_to_start_tag(self.input) {
-            Kind::StartTag => Some(self.lexer.found(self.input).tag()),
+        match self.lexer.advance_to_start_tag(&self.input) {
+            Kind::StartTag => Some(self.lexer.found(self.input).start_tag()),
             _ => None,
         }
     }
@@ -164,10 +164,8 @@ impl<'a> Iterator for Tokenizer<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
-        match self.lexer.advance(self.input) {
-            Kind::Eof => None,
-            kind => Some(self.lexer.found(self.input).token(kind)),
-        }
+        let kind = self.lexer.advance(&self.input);
+        self.lexer.found(self.input).token_or_end(kind)
     }
 }
 

@@ -3,12 +3,13 @@
 //! Whatever needs no change is returned borrowed.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use fearless_simd::{Simd, dispatch};
 
 use crate::SimdLevel;
 use crate::reference::{self, Decoded};
-use crate::simd::{self, BLOCK, Block};
+use crate::simd::{self, BLOCK, Block, ByteSet};
 
 /// Where a piece of source text stands, which decides what changes in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,14 +25,14 @@ pub(crate) enum Context {
 }
 
 impl Context {
-    /// The bytes that can start a change, repeated to make four.
-    fn triggers(self) -> [u8; 4] {
+    /// The bytes that can start a change.
+    fn triggers(self) -> &'static ByteSet {
         match self {
-            Self::Data => *b"&\r<<",
-            Self::Rcdata | Self::Attribute => *b"&\r\0\0",
-            Self::Raw => *b"\r\0\0\0",
-            Self::Cdata => *b"\r\r\r\r",
-            Self::References => *b"&&&&",
+            Self::Data => const { &ByteSet::of(b"&\r<") },
+            Self::Rcdata | Self::Attribute => const { &ByteSet::of(b"&\r\0") },
+            Self::Raw => const { &ByteSet::of(b"\r\0") },
+            Self::Cdata => const { &ByteSet::of(b"\r") },
+            Self::References => const { &ByteSet::of(b"&") },
         }
     }
 }
@@ -43,30 +44,65 @@ impl Context {
 /// assert_eq!(tagsift::decode_character_references("R&amp;D &#x2014; &copy 2027"), "R&D — © 2027");
 /// ```
 pub fn decode_character_references(text: &str) -> Cow<'_, str> {
-    rewrite(SimdLevel::best(), text, Context::References)
+    self::text(text, 0..text.len(), Context::References, true)
 }
 
-/// The string for `written`. If it is not `dirty`, it is known to need no change.
+/// The string for `input[range]`. If that is not `dirty`, it is known to need no change.
 #[inline(always)]
-pub(crate) fn text(level: SimdLevel, written: &str, context: Context, dirty: bool) -> Cow<'_, str> {
-    if dirty { rewrite(level, written, context) } else { Cow::Borrowed(written) }
+pub(crate) fn text(
+    input: &str,
+    range: Range<usize>,
+    context: Context,
+    dirty: bool,
+) -> Cow<'_, str> {
+    let written = &input[range.clone()];
+    if dirty {
+        rewrite(written, &input.as_bytes()[range.start..], context).into()
+    } else {
+        Cow::Borrowed(written)
+    }
 }
 
+/// A `Cow` under another name. A `Cow` that came straight from a call would have to live in memory,
+/// and so would the borrowed one of the usual path, at the cost of a stalled load for each string.
+enum Rewritten<'a> {
+    Changed(String),
+    Same(&'a str),
+}
+
+impl<'a> From<Rewritten<'a>> for Cow<'a, str> {
+    #[inline(always)]
+    fn from(rewritten: Rewritten<'a>) -> Self {
+        match rewritten {
+            Rewritten::Changed(text) => Cow::Owned(text),
+            Rewritten::Same(text) => Cow::Borrowed(text),
+        }
+    }
+}
+
+/// `and_after` starts with `written`. Loading from it spares a short string a padded copy.
 #[inline(never)]
-fn rewrite(level: SimdLevel, written: &str, context: Context) -> Cow<'_, str> {
-    dispatch!(level.0, simd => rewrite_with(simd, written, context))
+fn rewrite<'a>(written: &'a str, and_after: &[u8], context: Context) -> Rewritten<'a> {
+    dispatch!(SimdLevel::best().0, simd => rewrite_with(simd, written, and_after, context))
 }
 
 #[inline(always)]
-fn rewrite_with<S: Simd>(simd: S, written: &str, context: Context) -> Cow<'_, str> {
+fn rewrite_with<'a, S: Simd>(
+    simd: S,
+    written: &'a str,
+    and_after: &[u8],
+    context: Context,
+) -> Rewritten<'a> {
     let bytes = written.as_bytes();
     let triggers = context.triggers();
     let mut out = String::new();
     // `written[..done]` is accounted for in `out`.
     let mut done = 0;
     let mut at = 0;
-    while at < bytes.len() {
-        let mut hits = Block::load(simd, bytes, at).any_of(triggers) & simd::within(bytes, at);
+    while at < bytes.len()
+        && let Some(block) = Block::load::<true>(simd, and_after, at)
+    {
+        let mut hits = block.any_of(triggers) & simd::within(bytes, at);
         while hits != 0 {
             let hit = at + hits.trailing_zeros() as usize;
             hits &= hits - 1;
@@ -89,10 +125,10 @@ fn rewrite_with<S: Simd>(simd: S, written: &str, context: Context) -> Cow<'_, st
         at += BLOCK;
     }
     if out.is_empty() {
-        return Cow::Borrowed(&written[done..]);
+        return Rewritten::Same(&written[done..]);
     }
     out.push_str(&written[done..]);
-    Cow::Owned(out)
+    Rewritten::Changed(out)
 }
 
 /// How many bytes at the start of `rest` change, and into what. They hold no second trigger.
@@ -111,16 +147,19 @@ fn change(rest: &[u8], context: Context) -> Option<(usize, Decoded)> {
 /// The name of a tag, attribute or DOCTYPE. If it is not `dirty`, it is known to need no change.
 #[inline(always)]
 pub(crate) fn name(written: &str, dirty: bool) -> Cow<'_, str> {
-    if dirty { lower_case(written) } else { Cow::Borrowed(written) }
+    if dirty { lower_case(written).into() } else { Cow::Borrowed(written) }
 }
 
 #[inline(never)]
-fn lower_case(written: &str) -> Cow<'_, str> {
-    if written.bytes().any(|byte| byte == 0) {
-        Cow::Owned(written.to_ascii_lowercase().replace('\0', "\u{FFFD}"))
-    } else if written.bytes().any(|byte| byte.is_ascii_uppercase()) {
-        Cow::Owned(written.to_ascii_lowercase())
-    } else {
-        Cow::Borrowed(written)
+fn lower_case(written: &str) -> Rewritten<'_> {
+    let (mut upper, mut nul) = (false, false);
+    for byte in written.bytes() {
+        upper |= byte.is_ascii_uppercase();
+        nul |= byte == 0;
+    }
+    match (upper, nul) {
+        (_, true) => Rewritten::Changed(written.to_ascii_lowercase().replace('\0', "\u{FFFD}")),
+        (true, _) => Rewritten::Changed(written.to_ascii_lowercase()),
+        _ => Rewritten::Same(written),
     }
 }

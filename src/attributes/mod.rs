@@ -1,5 +1,7 @@
 //! The attributes of a tag, decoded only when they are read.
 
+mod listed;
+pub(crate) mod slots;
 mod source;
 pub(crate) mod split;
 
@@ -8,8 +10,11 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
+use listed::Listed;
+use slots::{Recalled, Slots};
+use source::Rest;
 pub(crate) use source::Source;
-use source::Walk;
+use split::Split;
 
 use crate::token::own;
 
@@ -56,7 +61,7 @@ pub struct Attributes<'a>(Repr<'a>);
 #[derive(Clone)]
 enum Repr<'a> {
     Written(Source<'a>),
-    Listed(Box<[Attribute<'a>]>),
+    Listed(Listed),
 }
 
 impl<'a> Attributes<'a> {
@@ -65,30 +70,56 @@ impl<'a> Attributes<'a> {
         Self(Repr::Written(source))
     }
 
+    fn listed(list: impl Iterator<Item = Attribute<'a>>) -> Attributes<'static> {
+        Attributes(Repr::Listed(Listed::new(list.map(Attribute::into_owned).collect())))
+    }
+
     /// Each attribute, decoded as it is reached.
     #[inline(always)]
     pub fn iter(&self) -> Iter<'_, 'a> {
-        Iter { attributes: self, place: self.start() }
+        Iter { attributes: self, place: Place::default() }
     }
 
     /// The value of the attribute `name`, given in any ASCII case. Decodes no other value.
     #[inline(always)]
     pub fn get(&self, name: &str) -> Option<Cow<'a, str>> {
+        if let Repr::Written(source) = &self.0 {
+            let mut place = Place::default();
+            loop {
+                match place.recall(source) {
+                    Recalled::Attribute(split) if source.is_named(&split, name) => {
+                        return Some(source.value(&split));
+                    }
+                    Recalled::Attribute(_) => {}
+                    Recalled::End => return None,
+                    Recalled::More => break,
+                }
+            }
+        }
+        self.get_slowly(name)
+    }
+
+    #[inline(never)]
+    fn get_slowly(&self, name: &str) -> Option<Cow<'a, str>> {
         match &self.0 {
-            Repr::Written(source) => source.get(name),
+            Repr::Written(source) => source
+                .splits()
+                .find(|split| source.is_named(split, name))
+                .map(|split| source.value(&split)),
             Repr::Listed(list) => {
-                let found = list.iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name));
+                let found =
+                    list.get().iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name));
                 found.map(|attribute| attribute.value.clone())
             }
         }
     }
 
-    /// The number of attributes. Walks their names.
+    /// The number of attributes. Walks them, and decodes no value.
     #[inline]
     pub fn len(&self) -> usize {
         match &self.0 {
-            Repr::Written(_) => self.spans(0).count(),
-            Repr::Listed(list) => list.len(),
+            Repr::Written(_) => self.splits().count(),
+            Repr::Listed(list) => list.get().len(),
         }
     }
 
@@ -96,17 +127,17 @@ impl<'a> Attributes<'a> {
     #[inline]
     pub fn is_empty(&self) -> bool {
         match &self.0 {
-            Repr::Written(source) => source.is_empty(),
-            Repr::Listed(list) => list.is_empty(),
+            Repr::Written(_) => self.splits().next().is_none(),
+            Repr::Listed(list) => list.get().is_empty(),
         }
     }
 
-    /// The number of attributes with repeated names counted.
+    /// The number of attributes as written, repeated names included.
     #[cfg(feature = "html5ever")]
     pub(crate) fn written_len(&self) -> usize {
         match &self.0 {
-            Repr::Written(source) => source.len(),
-            Repr::Listed(list) => list.len(),
+            Repr::Written(source) => source.splits().count(),
+            Repr::Listed(_) => self.len(),
         }
     }
 
@@ -124,48 +155,81 @@ impl<'a> Attributes<'a> {
     /// ```
     #[inline]
     pub fn spans(&self, tag_start: usize) -> impl Iterator<Item = AttributeSpan> {
-        let mut walk = self.start().walk;
-        std::iter::from_fn(move || {
-            let Repr::Written(source) = &self.0 else { return None };
-            let split = walk.next(source)?;
-            Some(AttributeSpan {
-                name: tag_start + split.name_start..tag_start + split.name_end,
-                value: tag_start + split.value_start..tag_start + split.value_end,
-            })
+        let place = move |offset| tag_start + offset;
+        self.splits().map(move |split| AttributeSpan {
+            name: place(split.name_start)..place(split.name_end),
+            value: place(split.value_start)..place(split.value_end),
         })
     }
 
     /// Decodes every attribute and copies what it borrows.
     pub fn into_owned(self) -> Attributes<'static> {
-        Attributes(Repr::Listed(self.iter().map(Attribute::into_owned).collect()))
+        Self::listed(self.iter())
     }
 
     #[inline(always)]
-    fn start(&self) -> Place {
-        let after = match &self.0 {
-            Repr::Written(source) => source.name_end,
-            Repr::Listed(_) => 0,
-        };
-        Place { walk: Walk::new(after), listed: 0 }
+    fn splits(&self) -> impl Iterator<Item = Split> {
+        let mut place = Place::default();
+        std::iter::from_fn(move || {
+            let Repr::Written(source) = &self.0 else { return None };
+            match place.recall(source) {
+                Recalled::Attribute(split) => Some(split),
+                Recalled::End => None,
+                Recalled::More => place.split_more(source),
+            }
+        })
     }
 
     #[inline(always)]
     fn next(&self, place: &mut Place) -> Option<Attribute<'a>> {
-        match &self.0 {
-            Repr::Written(source) => Some(source.attribute(&place.walk.next(source)?)),
-            Repr::Listed(list) => {
-                let attribute = list.get(place.listed)?;
-                place.listed += 1;
-                Some(attribute.clone())
+        if let Repr::Written(source) = &self.0 {
+            match place.recall(source) {
+                Recalled::Attribute(split) => return Some(source.attribute(&split)),
+                Recalled::End => return None,
+                Recalled::More => {}
             }
         }
+        // Coming back as another type, the slow result leaves the fast one in registers.
+        self.next_slowly(place).map(|[name, value]| Attribute { name, value })
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn next_slowly(&self, place: &mut Place) -> Option<[Cow<'a, str>; 2]> {
+        let Attribute { name, value } = match &self.0 {
+            Repr::Written(source) => source.attribute(&place.split_more(source)?),
+            Repr::Listed(list) => {
+                let attribute = list.get().get(place.index)?;
+                place.index += 1;
+                attribute.clone()
+            }
+        };
+        Some([name, value])
     }
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 struct Place {
-    walk: Walk,
-    listed: usize,
+    /// Of the next slot, or of the next listed attribute.
+    index: usize,
+    base: u16,
+    rest: Option<Rest>,
+}
+
+impl Place {
+    #[inline(always)]
+    fn recall(&mut self, source: &Source) -> Recalled {
+        let recalled = source.slots.recall(self.index, self.base);
+        if let Recalled::Attribute(split) = &recalled {
+            (self.index, self.base) = (self.index + 1, split.value_end as u16);
+        }
+        recalled
+    }
+
+    #[inline(never)]
+    fn split_more(&mut self, source: &Source) -> Option<Split> {
+        self.rest.get_or_insert_with(|| Rest::new(source)).next(source)
+    }
 }
 
 /// The iterator of [`Attributes::iter`].
@@ -219,7 +283,7 @@ impl<'a> IntoIterator for Attributes<'a> {
 
     #[inline(always)]
     fn into_iter(self) -> IntoIter<'a> {
-        IntoIter { place: self.start(), attributes: self }
+        IntoIter { place: Place::default(), attributes: self }
     }
 }
 
@@ -233,13 +297,13 @@ impl<'a> FromIterator<Attribute<'a>> for Attributes<'a> {
             }
             names.insert(attribute.name.clone()).then_some(attribute)
         });
-        Self(Repr::Listed(kept.collect()))
+        Self::listed(kept)
     }
 }
 
 impl Default for Attributes<'_> {
     fn default() -> Self {
-        Self(Repr::Listed(Box::default()))
+        Self::written(Source { input: "", slots: Slots::default() })
     }
 }
 

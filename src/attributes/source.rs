@@ -6,55 +6,35 @@ use std::collections::HashSet;
 use fearless_simd::dispatch;
 
 use super::Attribute;
-use super::split::{self, Part, Slots, Split};
+use super::slots::{NameFilter, Recalled, Slots};
+use super::split::{self, Part, Split};
 use crate::SimdLevel;
 use crate::unescape::{self, Context};
 
 /// Past this many attributes, a set of their names takes over from rereading the tag.
 const REREAD_LIMIT: usize = 32;
 
-/// A whole tag, from `<` to `>`.
+/// The whole tag with which `input` starts.
 #[derive(Clone, Copy)]
 pub(crate) struct Source<'a> {
-    pub text: &'a str,
-    pub name_end: usize,
+    pub input: &'a str,
     pub slots: Slots,
-    pub level: SimdLevel,
-}
-
-/// A place among the attributes of a [`Source`].
-#[derive(Clone, Copy)]
-struct Cursor {
-    index: usize,
-    after: usize,
 }
 
 impl<'a> Source<'a> {
     #[inline(always)]
-    fn first(&self) -> Cursor {
-        Cursor { index: 0, after: self.name_end }
-    }
-
-    #[inline(always)]
-    fn step(&self, cursor: &mut Cursor) -> Option<Split> {
-        let split = match self.slots.recall(cursor.index, cursor.after) {
-            Some(split) => split,
-            None if self.slots.partial => split_again(self.level, self.text, cursor.after)?,
-            None => return None,
-        };
-        *cursor = Cursor { index: cursor.index + 1, after: split.end() };
-        Some(split)
-    }
-
-    #[inline(always)]
     fn name(&self, split: &Split) -> Cow<'a, str> {
-        unescape::name(&self.text[split.name_start..split.name_end], split.name_dirty)
+        unescape::name(&self.input[split.name_start..split.name_end], split.name_dirty)
     }
 
     #[inline(always)]
-    fn value(&self, split: &Split) -> Cow<'a, str> {
-        let written = &self.text[split.value_start..split.value_end];
-        unescape::text(self.level, written, Context::Attribute, split.value_dirty)
+    pub(super) fn value(&self, split: &Split) -> Cow<'a, str> {
+        unescape::text(
+            self.input,
+            split.value_start..split.value_end,
+            Context::Attribute,
+            split.value_dirty,
+        )
     }
 
     #[inline(always)]
@@ -64,111 +44,99 @@ impl<'a> Source<'a> {
 
     /// Whether the attribute's name is `wanted`, in any ASCII case.
     #[inline(always)]
-    fn is_named(&self, split: &Split, wanted: &str) -> bool {
-        let written = &self.text.as_bytes()[split.name_start..split.name_end];
-        if split.name_dirty {
-            self.name(split).eq_ignore_ascii_case(wanted)
-        } else {
-            written.eq_ignore_ascii_case(wanted.as_bytes())
-        }
+    pub(super) fn is_named(&self, split: &Split, wanted: &str) -> bool {
+        let written = &self.input.as_bytes()[split.name_start..split.name_end];
+        written.eq_ignore_ascii_case(wanted.as_bytes())
+            || split.name_dirty
+                && written.contains(&0)
+                && self.name(split).eq_ignore_ascii_case(wanted)
     }
 
-    #[inline(always)]
-    pub(super) fn get(&self, name: &str) -> Option<Cow<'a, str>> {
-        let mut cursor = self.first();
-        loop {
-            let split = self.step(&mut cursor)?;
-            if self.is_named(&split, name) {
-                return Some(self.value(&split));
+    /// Every attribute as written, repeated names included.
+    pub(super) fn splits(&self) -> impl Iterator<Item = Split> {
+        let mut cursor = Cursor::default();
+        std::iter::from_fn(move || cursor.step(self))
+    }
+}
+
+/// A place among the attributes: the remembered ones, then those that must be split again.
+#[derive(Clone, Copy, Default)]
+struct Cursor {
+    count: usize,
+    /// The next slot. It stays at the one that ends the list.
+    slot: usize,
+    base: u16,
+    /// The end of the last attribute.
+    after: usize,
+}
+
+impl Cursor {
+    fn step(&mut self, source: &Source) -> Option<Split> {
+        let split = match source.slots.recall(self.slot, self.base) {
+            Recalled::Attribute(split) => {
+                (self.slot, self.base) = (self.slot + 1, split.value_end as u16);
+                split
             }
-        }
-    }
-
-    #[cfg(feature = "html5ever")]
-    pub(super) fn len(&self) -> usize {
-        let mut cursor = self.first();
-        while self.step(&mut cursor).is_some() {}
-        cursor.index
-    }
-
-    #[inline(always)]
-    pub(super) fn is_empty(&self) -> bool {
-        self.step(&mut self.first()).is_none()
-    }
-}
-
-#[inline(never)]
-fn split_again(level: SimdLevel, tag: &str, after: usize) -> Option<Split> {
-    match dispatch!(level.0, simd => split::next_part(simd, tag.as_bytes(), after))? {
-        Part::Attribute(split) => Some(split),
-        Part::Close { .. } => None,
+            Recalled::End => return None,
+            Recalled::More => {
+                let bytes = source.input.as_bytes();
+                // The byte after `<` is a letter or the slash of an end tag, and ends no name.
+                let at = if self.count > 0 { self.after } else { split::tag_name_end(bytes, 2)?.0 };
+                let part =
+                    dispatch!(SimdLevel::best().0, simd => split::next_part(simd, bytes, at));
+                let Part::Attribute(split) = part? else { return None };
+                split
+            }
+        };
+        (self.count, self.after) = (self.count + 1, split.end());
+        Some(split)
     }
 }
 
-/// The state of one pass over a [`Source`].
+/// One pass over the attributes that the slots do not hold.
 #[derive(Clone)]
-pub(super) struct Walk {
+pub(super) struct Rest {
     cursor: Cursor,
-    /// A bit for each name so far. A name whose bit is still clear is new.
-    filter: u64,
-    names: Names,
+    filter: NameFilter,
+    names: Option<HashSet<String>>,
 }
 
-impl Walk {
-    #[inline(always)]
-    pub(super) fn new(after: usize) -> Self {
-        Self { cursor: Cursor { index: 0, after }, filter: 0, names: None }
+impl Rest {
+    pub(super) fn new(source: &Source) -> Self {
+        let mut rest =
+            Self { cursor: Cursor::default(), filter: NameFilter::default(), names: None };
+        while let Recalled::Attribute(split) =
+            source.slots.recall(rest.cursor.slot, rest.cursor.base)
+        {
+            rest.cursor.step(source);
+            rest.is_surely_new(source, &split);
+        }
+        rest
+    }
+
+    fn is_surely_new(&mut self, source: &Source, split: &Split) -> bool {
+        self.filter
+            .add(&source.input.as_bytes()[split.name_start..split.name_end], split.name_dirty)
     }
 
     /// The next attribute whose name has not occurred before.
-    #[inline(always)]
-    pub(super) fn next(&mut self, source: &Source<'_>) -> Option<Split> {
+    pub(super) fn next(&mut self, source: &Source) -> Option<Split> {
         loop {
-            let earlier = self.cursor.index;
-            let split = source.step(&mut self.cursor)?;
-            let name = &source.text.as_bytes()[split.name_start..split.name_end];
-            let bit = if split.name_dirty { dirty_bit(name) } else { filter_bit(name) };
-            let suspect = self.filter & bit != 0;
-            self.filter |= bit;
-            if !suspect && earlier < REREAD_LIMIT {
-                return Some(split);
-            }
-            let (repeats, names) = repeats(*source, split, earlier, self.names.take());
-            self.names = names;
-            if !repeats {
+            let count = self.cursor.count;
+            let split = self.cursor.step(source)?;
+            let mut earlier = source.splits().take(count);
+            let is_new = if count < REREAD_LIMIT {
+                self.is_surely_new(source, &split) || {
+                    let name = source.name(&split);
+                    !earlier.any(|other| source.is_named(&other, &name))
+                }
+            } else {
+                let owned = |split| source.name(&split).into_owned();
+                self.names.get_or_insert_with(|| earlier.map(owned).collect()).insert(owned(split))
+            };
+            if is_new {
                 return Some(split);
             }
         }
     }
-}
-
-/// One bit that is the same for names that differ only in ASCII case.
-#[inline(always)]
-fn filter_bit(name: &[u8]) -> u64 {
-    let letter = |byte: Option<&u8>| usize::from(byte.map_or(0, |byte| byte & 0x1F));
-    1 << ((letter(name.first()) * 5 + letter(name.last()) * 9 + name.len()) % 64)
-}
-
-/// NUL and U+FFFD make equal names of different lengths, so names with either share one bit.
-fn dirty_bit(name: &[u8]) -> u64 {
-    if name.iter().all(|&byte| byte != 0 && byte.is_ascii()) { filter_bit(name) } else { 1 }
-}
-
-/// Boxed, to keep a walk small.
-type Names = Option<Box<HashSet<String>>>;
-
-/// Whether one of the `earlier` attributes has the name of `split`.
-#[cold]
-#[inline(never)]
-fn repeats(source: Source<'_>, split: Split, earlier: usize, names: Names) -> (bool, Names) {
-    let name = source.name(&split);
-    let mut cursor = source.first();
-    let mut before = (0..earlier).map_while(|_| source.step(&mut cursor));
-    if earlier < REREAD_LIMIT {
-        return (before.any(|other| source.is_named(&other, &name)), None);
-    }
-    let mut names = names.unwrap_or_else(|| {
-        Box::new(before.map(|other| source.name(&other).into_owned()).collect())
-    });
-    (!names.insert(name.into_owned()), Some(names))
 }

@@ -197,13 +197,15 @@ fn search_head(head: &mut TextStream) -> Result<Option<&'static Encoding>, HeadI
             Kind::StartTag | Kind::EndTag => {}
             _ => continue,
         }
-        let tag = head.found().tag();
-        let in_head = match &*tag.name {
+        let found = head.found();
+        let in_head = match &*found.name() {
             "base" | "link" | "meta" | "noscript" | "object" | "script" | "style" | "title" => true,
             "html" | "head" => kind == Kind::StartTag,
             _ => false,
         };
-        if let Some(encoding) = declaration::meta(&tag).filter(|_| kind == Kind::StartTag) {
+        if kind == Kind::StartTag
+            && let Some(encoding) = declaration::meta(&found.start_tag())
+        {
             return Ok(Some(encoding));
         }
         if !in_head && head.span().start >= PRESCAN as u64 {

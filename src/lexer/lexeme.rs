@@ -6,9 +6,9 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::attributes::Source;
-use crate::attributes::split::Slots;
+use crate::attributes::slots::Slots;
 use crate::unescape::{self, Context};
-use crate::{Attributes, Doctype, ProcessingInstruction, RawTextMode, SimdLevel, Tag, Token};
+use crate::{Attributes, Doctype, ProcessingInstruction, RawTextMode, Tag, Token};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Kind {
@@ -26,6 +26,14 @@ pub(crate) enum Kind {
     Pending,
 }
 
+impl Kind {
+    /// Of the tag whose name starts `name_start` bytes into it.
+    #[inline(always)]
+    pub(crate) fn tag(name_start: usize) -> Self {
+        if name_start == "<".len() { Self::StartTag } else { Self::EndTag }
+    }
+}
+
 /// Each kind of token sets only the fields that it has. Parts are counted from `span.start`.
 #[derive(Clone, Default)]
 pub(crate) struct Lexeme {
@@ -37,11 +45,15 @@ pub(crate) struct Lexeme {
     pub name: Range<usize>,
     pub slots: Slots,
     pub self_closing: bool,
+    /// Whether a tag that a lane took may matter to the choice of modes.
+    pub notable: bool,
     /// Of a comment, CDATA section or processing instruction.
     pub data: Range<usize>,
     /// Public and system.
     pub identifiers: [Option<Range<usize>>; 2],
     pub force_quirks: bool,
+    /// The mode last entered, which is that of raw text.
+    pub raw_mode: Option<RawTextMode>,
 }
 
 /// A lexeme with what it takes to read it.
@@ -49,27 +61,30 @@ pub(crate) struct Lexeme {
 pub(crate) struct Found<'l, 'a> {
     pub lexeme: &'l Lexeme,
     pub input: &'a str,
-    pub level: SimdLevel,
-    pub raw_mode: RawTextMode,
 }
 
 impl<'a> Found<'_, 'a> {
     /// `kind` is the lexeme's. Callers have it in a register.
     #[inline(always)]
     pub(crate) fn token(self, kind: Kind) -> Token<'a> {
+        self.token_or_end(kind).unwrap_or(Token::Eof)
+    }
+
+    /// `None` at the end of the input, or of the bytes so far.
+    #[inline(always)]
+    pub(crate) fn token_or_end(self, kind: Kind) -> Option<Token<'a>> {
+        // Three tests predict better than one jump through a table.
         match kind {
-            Kind::Text => Token::Character(self.text()),
-            Kind::StartTag => Token::StartTag(self.tag()),
-            Kind::EndTag => Token::EndTag(self.tag()),
-            Kind::RawText => Token::Character(self.decode(self.source(), self.raw_context())),
-            Kind::Comment => Token::Comment(self.data(Context::Raw)),
-            Kind::Cdata => Token::Cdata(self.data(Context::Cdata)),
-            Kind::Doctype => Token::Doctype(self.doctype()),
-            Kind::Instruction => Token::ProcessingInstruction(ProcessingInstruction {
-                target: Cow::Borrowed(&self.source()[self.lexeme.name.clone()]),
-                data: self.data(Context::Raw),
+            Kind::Text => Some(Token::Character(self.text())),
+            Kind::StartTag => Some(Token::StartTag(self.start_tag())),
+            Kind::EndTag => Some(Token::EndTag(self.tag::<2>())),
+            _ => Some(match rare(self.lexeme, self.input, kind)? {
+                Rare::RawText(text) => Token::Character(text),
+                Rare::Comment(text) => Token::Comment(text),
+                Rare::Cdata(text) => Token::Cdata(text),
+                Rare::Doctype(doctype) => Token::Doctype(doctype),
+                Rare::Instruction(instruction) => Token::ProcessingInstruction(instruction),
             }),
-            Kind::Eof | Kind::Pending => Token::Eof,
         }
     }
 
@@ -80,12 +95,12 @@ impl<'a> Found<'_, 'a> {
 
     #[inline(always)]
     pub(crate) fn text(self) -> Cow<'a, str> {
-        self.decode(self.source(), Context::Data)
+        unescape::text(self.input, self.lexeme.span.clone(), Context::Data, self.lexeme.dirty)
     }
 
     #[inline(always)]
     pub(crate) fn data(self, context: Context) -> Cow<'a, str> {
-        self.decode(&self.source()[self.lexeme.data.clone()], context)
+        self.decode(self.lexeme.data.clone(), context)
     }
 
     #[inline(always)]
@@ -96,40 +111,69 @@ impl<'a> Found<'_, 'a> {
     #[inline(always)]
     pub(crate) fn attributes(self) -> Attributes<'a> {
         Attributes::written(Source {
-            text: self.source(),
-            name_end: self.lexeme.name.end,
+            input: &self.input[self.lexeme.span.start..],
             slots: self.lexeme.slots,
-            level: self.level,
         })
     }
 
     #[inline(always)]
-    pub(crate) fn tag(self) -> Tag<'a> {
-        let (attributes, self_closing) = (self.attributes(), self.lexeme.self_closing);
-        Tag { name: self.name(), attributes, self_closing }
+    pub(crate) fn start_tag(self) -> Tag<'a> {
+        self.tag::<1>()
     }
 
+    /// A tag whose name starts at `NAME`.
     #[inline(always)]
-    pub(crate) fn doctype(self) -> Doctype<'a> {
-        let identifier = |index: usize| {
-            let range = self.lexeme.identifiers[index].clone()?;
-            Some(self.decode(&self.source()[range], Context::Raw))
-        };
-        Doctype {
-            name: self.name(),
-            public_id: identifier(0),
-            system_id: identifier(1),
-            force_quirks: self.lexeme.force_quirks,
+    fn tag<const NAME: usize>(self) -> Tag<'a> {
+        let Lexeme { span, name, dirty, self_closing, slots, .. } = self.lexeme;
+        let input = &self.input[span.start..];
+        let name = unescape::name(&input[NAME..name.end], *dirty);
+        Tag {
+            name,
+            attributes: Attributes::written(Source { input, slots: *slots }),
+            self_closing: *self_closing,
         }
     }
 
-    #[inline(always)]
-    fn raw_context(self) -> Context {
-        if self.raw_mode == RawTextMode::Rcdata { Context::Rcdata } else { Context::Raw }
+    pub(crate) fn doctype(self) -> Doctype<'a> {
+        let [public_id, system_id] =
+            self.lexeme.identifiers.clone().map(|range| Some(self.decode(range?, Context::Raw)));
+        Doctype { name: self.name(), public_id, system_id, force_quirks: self.lexeme.force_quirks }
     }
 
     #[inline(always)]
-    fn decode(self, written: &'a str, context: Context) -> Cow<'a, str> {
-        unescape::text(self.level, written, context, self.lexeme.dirty)
+    fn decode(self, part: Range<usize>, context: Context) -> Cow<'a, str> {
+        unescape::text(&self.input[self.lexeme.span.start..], part, context, self.lexeme.dirty)
     }
+}
+
+/// The other tokens. A `Token` that came straight from a call would cost the usual ones a copy.
+enum Rare<'a> {
+    RawText(Cow<'a, str>),
+    Comment(Cow<'a, str>),
+    Cdata(Cow<'a, str>),
+    Doctype(Doctype<'a>),
+    Instruction(ProcessingInstruction<'a>),
+}
+
+#[inline(never)]
+fn rare<'a>(lexeme: &Lexeme, input: &'a str, kind: Kind) -> Option<Rare<'a>> {
+    let found = Found { lexeme, input };
+    Some(match kind {
+        Kind::RawText => {
+            let context = if lexeme.raw_mode == Some(RawTextMode::Rcdata) {
+                Context::Rcdata
+            } else {
+                Context::Raw
+            };
+            Rare::RawText(found.decode(0..lexeme.span.len(), context))
+        }
+        Kind::Comment => Rare::Comment(found.data(Context::Raw)),
+        Kind::Cdata => Rare::Cdata(found.data(Context::Cdata)),
+        Kind::Doctype => Rare::Doctype(found.doctype()),
+        Kind::Instruction => Rare::Instruction(ProcessingInstruction {
+            target: Cow::Borrowed(&found.source()[lexeme.name.clone()]),
+            data: found.data(Context::Raw),
+        }),
+        _ => return None,
+    })
 }

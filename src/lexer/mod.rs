@@ -5,14 +5,19 @@
 
 mod lanes;
 mod lexeme;
+mod plain;
 
 use std::borrow::Cow;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 pub(crate) use lexeme::{Found, Kind, Lexeme};
+
+use lanes::{DataLane, Progress, RawTextLane};
+use plain::NextToken;
 
 use crate::machine::Machine;
 use crate::modes::{Modes, Unsure};
+use crate::simd::Kernel;
 use crate::{Observer, Options, RawTextMode, State};
 
 #[derive(Clone)]
@@ -22,6 +27,10 @@ pub(crate) struct Lexer {
     options: Options,
     /// Whether the caller has taken over the choice of CDATA.
     cdata_set: bool,
+    /// Whether lanes are on and the machine is in the data state, at the start of a token.
+    fresh: bool,
+    /// Passes a half-read tag from the plain lane to the general one.
+    progress: Progress,
 }
 
 impl Lexer {
@@ -35,28 +44,34 @@ impl Lexer {
             // No start tag was read, so no end tag leaves the mode.
             machine.enter_raw_text(mode, Cow::Borrowed(""));
         }
-        Self { machine, modes, options, cdata_set: false }
+        Self {
+            machine,
+            modes,
+            options,
+            cdata_set: false,
+            progress: Progress::default(),
+            fresh: options.fast_lanes && raw_text.is_none(),
+        }
     }
 
     /// The last token.
     #[inline(always)]
     pub(crate) fn found<'a>(&self, input: &'a str) -> Found<'_, 'a> {
-        found(&self.machine, &self.options, input)
+        Found { lexeme: &self.machine.lexeme, input }
     }
 
+    /// The input is behind a reference so that the kernel is two words.
     #[inline(never)]
-    pub(crate) fn advance(&mut self, input: &str) -> Kind {
-        dispatch!(self.options.level.0, simd => self.advance_with(simd, input))
+    pub(crate) fn advance(&mut self, input: &&str) -> Kind {
+        let level = self.options.level;
+        NextToken(self, input).run_at(level)
     }
 
     /// Advances to a start tag or the end.
     #[inline(never)]
-    pub(crate) fn advance_to_start_tag(&mut self, input: &str) -> Kind {
-        dispatch!(self.options.level.0, simd => loop {
-            if let kind @ (Kind::StartTag | Kind::Eof) = self.advance_with(simd, input) {
-                break kind;
-            }
-        })
+    pub(crate) fn advance_to_start_tag(&mut self, input: &&str) -> Kind {
+        let level = self.options.level;
+        NextStartTag(self, input).run_at(level)
     }
 
     pub(crate) fn advance_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
@@ -64,32 +79,50 @@ impl Lexer {
         self.follow(input, kind)
     }
 
+    /// Emits the next `len` bytes.
     #[inline(always)]
-    fn advance_with<S: Simd>(&mut self, simd: S, input: &str) -> Kind {
-        if self.machine.state == State::Data
-            && self.options.fast_lanes
-            && let Some(kind) = lanes::data(simd, &mut self.machine, input.as_bytes())
-        {
-            if self.modes.watches(kind, &self.machine.lexeme, input.as_bytes()) {
-                return self.follow(input, kind);
-            }
-            return kind;
-        }
-        self.advance_slowly(input)
+    fn take(&mut self, input: &str, kind: Kind, len: usize, dirty: bool) -> Kind {
+        let start = self.machine.pos;
+        self.machine.start = start;
+        self.machine.take(kind, start + len, dirty);
+        self.taken(input, kind)
     }
 
-    /// Raw text, and whatever the data state's lane has just declined.
+    /// A lane has taken a token.
+    #[inline(always)]
+    fn taken(&mut self, input: &str, kind: Kind) -> Kind {
+        if self.modes.watches(kind, &self.machine.lexeme) {
+            return self.follow(input, kind);
+        }
+        kind
+    }
+
+    /// Raw text, comments, the end of the input, and whatever else is not fresh and plain.
     #[inline(never)]
     fn advance_slowly(&mut self, input: &str) -> Kind {
+        if self.fresh
+            && let Some(kind) = DataLane(&mut self.machine, &input).run_at(self.options.level)
+        {
+            return self.taken(input, kind);
+        }
+        self.advance_by_any_means(input)
+    }
+
+    #[inline(never)]
+    fn advance_by_any_means(&mut self, input: &str) -> Kind {
         let (m, lanes) = (&mut self.machine, self.options.fast_lanes);
-        let mut declined = m.state == State::Data;
+        if m.last && m.start == input.len() && m.state == State::Data {
+            m.take(Kind::Eof, m.start, false);
+            return self.follow(input, Kind::Eof);
+        }
         let kind = loop {
-            if lanes && !declined && m.state.has_lane() {
+            if lanes && m.state.has_lane() {
                 let state = m.state;
-                let taken = dispatch!(self.options.level.0, simd => match state {
-                    State::Data => lanes::data(simd, m, input.as_bytes()),
-                    _ => lanes::raw_text(simd, m, input.as_bytes()),
-                });
+                let taken = match state {
+                    State::Data if std::mem::take(&mut self.fresh) => None,
+                    State::Data => DataLane(m, &input).run_at(self.options.level),
+                    _ => RawTextLane(m, &input).run_at(self.options.level),
+                };
                 match taken {
                     Some(kind) => break kind,
                     None if m.state != state => continue,
@@ -99,7 +132,6 @@ impl Lexer {
             if let Some(kind) = m.run(input, lanes) {
                 break kind;
             }
-            declined = false;
         };
         self.follow(input, kind)
     }
@@ -108,9 +140,10 @@ impl Lexer {
     #[inline(never)]
     fn follow(&mut self, input: &str, kind: Kind) -> Kind {
         if kind == Kind::Pending {
+            self.fresh = false;
             return kind;
         }
-        match self.modes.follow(found(&self.machine, &self.options, input)) {
+        match self.modes.follow(Found { lexeme: &self.machine.lexeme, input }) {
             Ok(Some((mode, name))) => self.machine.enter_raw_text(mode, Cow::Borrowed(name)),
             Ok(None) => {}
             Err(Unsure) => self.catch_up(input),
@@ -118,6 +151,8 @@ impl Lexer {
         if !self.cdata_set {
             self.machine.cdata_allowed = self.modes.cdata_allowed();
         }
+        let Machine { state, start, pos, .. } = self.machine;
+        self.fresh = self.options.fast_lanes && state == State::Data && start == pos;
         kind
     }
 
@@ -127,7 +162,7 @@ impl Lexer {
         let mut exact = Self::new(self.options, false);
         exact.machine.last = true;
         while exact.machine.lexeme.span.end < self.machine.lexeme.span.end {
-            exact.advance(input);
+            exact.advance(&input);
         }
         *self = exact;
     }
@@ -138,6 +173,7 @@ impl Lexer {
             self.catch_up(input);
         }
         self.modes.overrule();
+        self.fresh = false;
         let Some((mode, end_tag)) = raw else { return self.machine.restart(State::Data) };
         // The standard's states end raw text only at a name made of letters.
         let letters = end_tag.bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -154,11 +190,26 @@ impl Lexer {
     }
 }
 
+struct NextStartTag<'l, 'a>(&'l mut Lexer, &'l &'a str);
+
+impl Kernel for NextStartTag<'_, '_> {
+    type Output = Kind;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Kind {
+        loop {
+            if let kind @ (Kind::StartTag | Kind::Eof) = NextToken(self.0, self.1).run(simd) {
+                return kind;
+            }
+        }
+    }
+}
+
 #[cfg(feature = "encoding")]
 impl Lexer {
     /// Whether character references are decoded in unfinished text of this `kind`.
     pub(crate) fn has_references(&self, kind: Kind) -> bool {
-        kind == Kind::Text || self.machine.raw_mode == RawTextMode::Rcdata
+        kind == Kind::Text || self.machine.lexeme.raw_mode == Some(RawTextMode::Rcdata)
     }
 
     /// Makes a token of the unfinished text up to `end`.
@@ -168,9 +219,4 @@ impl Lexer {
         self.machine.emit_piece(kind, end, self.machine.dirty || !scanned);
         self.follow(input, kind)
     }
-}
-
-#[inline(always)]
-fn found<'l, 'a>(machine: &'l Machine, options: &Options, input: &'a str) -> Found<'l, 'a> {
-    Found { lexeme: &machine.lexeme, input, level: options.level, raw_mode: machine.raw_mode }
 }

@@ -43,8 +43,7 @@ pub(crate) struct Machine {
     pub dirty: bool,
     /// The token last emitted, or the parts found so far of the unfinished one.
     pub lexeme: Lexeme,
-    /// The raw-text mode last entered, and the name of the end tag that leaves it.
-    pub raw_mode: RawTextMode,
+    /// The name of the end tag that leaves raw text.
     pub end_tag: Cow<'static, str>,
     pub cdata_allowed: bool,
     /// Whether the input ends where its bytes end.
@@ -64,7 +63,6 @@ impl Machine {
             pos: 0,
             dirty: false,
             lexeme: Lexeme::default(),
-            raw_mode: RawTextMode::Rawtext,
             end_tag: Cow::Borrowed(""),
             cdata_allowed: false,
             last,
@@ -79,7 +77,7 @@ impl Machine {
     }
 
     pub(crate) fn enter_raw_text(&mut self, mode: RawTextMode, end_tag: Cow<'static, str>) {
-        (self.raw_mode, self.end_tag) = (mode, end_tag);
+        (self.lexeme.raw_mode, self.end_tag) = (Some(mode), end_tag);
         self.restart(match mode {
             RawTextMode::Rcdata => State::Rcdata,
             RawTextMode::Rawtext => State::Rawtext,
@@ -91,7 +89,7 @@ impl Machine {
     /// The mode that the last token was read in, if it is raw text.
     #[inline]
     pub(crate) fn last_raw_mode(&self) -> Option<RawTextMode> {
-        (self.lexeme.kind == Kind::RawText).then_some(self.raw_mode)
+        self.lexeme.raw_mode.filter(|_| self.lexeme.kind == Kind::RawText)
     }
 
     /// Emits `start..end`.
@@ -102,6 +100,13 @@ impl Machine {
         self.lexeme.span = self.start..end;
         self.start = end;
         kind
+    }
+
+    /// Emits `start..end`, which a lane has read.
+    #[inline(always)]
+    pub(crate) fn take(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
+        self.pos = end;
+        self.emit(kind, end, dirty)
     }
 
     /// Runs to the next token or the end of the bytes. With `lanes`, returns `None` as soon as a

@@ -90,7 +90,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     }
 
     fn emit_tag(&mut self) -> Go {
-        if self.m.lexeme.name.start == "<".len() {
+        if Kind::tag(self.m.lexeme.name.start) == Kind::StartTag {
             return Go::Emit(Kind::StartTag);
         }
         if self.attribute_names.is_some() {

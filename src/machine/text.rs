@@ -5,7 +5,7 @@
 use super::State::{self, *};
 use super::{Go, Run, space};
 use crate::ErrorCode::*;
-use crate::attributes::split::Slots;
+use crate::attributes::slots::Slots;
 use crate::lexer::Kind;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {

@@ -24,6 +24,7 @@ use element::Name;
 #[cfg(feature = "html5ever")]
 pub(crate) use gauge::Gauge;
 use skim::Skim;
+pub(crate) use skim::may_matter;
 use tracker::Tracker;
 
 use crate::lexer::{Found, Kind, Lexeme};
@@ -73,8 +74,8 @@ impl Modes {
 
     /// Whether the token that a lane has just taken must be [followed](Self::follow).
     #[inline(always)]
-    pub(crate) fn watches(&self, kind: Kind, lexeme: &Lexeme, input: &[u8]) -> bool {
-        self.watch_all || kind == Kind::StartTag && skim::may_matter(lexeme, input)
+    pub(crate) fn watches(&self, kind: Kind, lexeme: &Lexeme) -> bool {
+        self.watch_all || kind == Kind::StartTag && lexeme.notable
     }
 
     /// Takes a token. Answers with the raw-text mode that follows it and the name that ends that.
@@ -150,5 +151,11 @@ fn tag_name(token: Found) -> Name {
 
 #[inline(never)]
 fn decoded_tag_name(token: Found) -> Name {
-    Name::new(&token.name())
+    let written = &token.source().as_bytes()[token.lexeme.name.clone()];
+    if written.len() > 8 || written.contains(&0) {
+        return Name::new(&token.name());
+    }
+    Name::short(
+        written.iter().rfold(0, |key, byte| key << 8 | u64::from(byte.to_ascii_lowercase())),
+    )
 }

@@ -8,7 +8,7 @@ use super::element::{BREAKOUT, Element};
 use super::stack::Node;
 use super::{Unsure, tag_name};
 use crate::Namespace;
-use crate::lexer::{Found, Kind, Lexeme};
+use crate::lexer::{Found, Kind};
 
 /// The deepest SVG or MathML that a skim follows.
 pub(super) const DEPTH: usize = 16;
@@ -106,9 +106,6 @@ const fn initials(first: u8, second: u8) -> usize {
 
 /// A quick test that passes every start tag that a skim acts on in HTML, and few others.
 #[inline(always)]
-pub(super) fn may_matter(tag: &Lexeme, input: &[u8]) -> bool {
-    let Some(&[first, second]) = input.get(tag.span.start + 1..tag.span.start + 3) else {
-        return true;
-    };
-    u32::from(LENGTHS[initials(first, second)]) >> ((tag.name.end - 1) % 32) & 1 != 0
+pub(crate) fn may_matter([first, second]: [u8; 2], len: usize) -> bool {
+    u32::from(LENGTHS[initials(first, second)]) >> (len % 32) & 1 != 0
 }

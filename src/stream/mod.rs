@@ -159,10 +159,8 @@ impl Stream {
     /// [`Error::TokenTooLong`], and the same from then on.
     #[inline(always)]
     pub fn next_token(&mut self) -> Result<Option<Token<'_>>, Error> {
-        Ok(match self.text.advance()? {
-            Kind::Pending | Kind::Eof => None,
-            kind => Some(self.text.found().token(kind)),
-        })
+        let kind = self.text.advance()?;
+        Ok(self.text.found().token_or_end(kind))
     }
 
     /// As [`next_token`](Self::next_token), with the token's place.

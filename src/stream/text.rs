@@ -78,7 +78,7 @@ impl TextStream {
     /// Finds the next token, for [`found`](Self::found).
     #[inline(always)]
     pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
-        let kind = self.lexer.advance(&self.buffer);
+        let kind = self.lexer.advance(&self.buffer.as_str());
         let span = &self.lexer.machine.lexeme.span;
         if matches!(kind, Kind::Pending | Kind::Eof) || span.end - span.start > self.max_token_len {
             return self.check(kind);

@@ -1,0 +1,152 @@
+//! What the scan for a tag's end learned about its first attributes, so that reading them needs
+//! no second scan. Their names are known to differ.
+
+use super::split::Split;
+
+/// An attribute as lengths, counted from the value before it or from the tag's `<`.
+///
+/// | bits | 0..8 | 8..16 | 16..18 | 18 | 19 | 20..32 |
+/// |---|---|---|---|---|---|---|
+/// | | gap - 1 | name | nothing, `=` or `="` | name dirty | value dirty | value |
+///
+/// A slot without a name ends the list.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Slot(u32);
+
+impl Slot {
+    #[inline(always)]
+    fn new(gap: usize, name: usize, equals: usize, value: usize, dirty: [bool; 2]) -> Self {
+        let dirt = usize::from(dirty[0]) << 18 | usize::from(dirty[1]) << 19;
+        Self((gap - 1 + (name << 8) + (equals << 16) + dirt + (value << 20)) as u32)
+    }
+}
+
+/// The tag has no more attributes.
+const END: Slot = Slot(0);
+/// The tag may have more, which are split when they are read.
+const MORE: Slot = Slot(1);
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(8))]
+pub(crate) struct Slots([Slot; 8]);
+
+pub(super) enum Recalled {
+    Attribute(Split),
+    End,
+    More,
+}
+
+impl Slots {
+    pub(crate) const UNKNOWN: Self = Self([MORE; 8]);
+
+    /// Attribute number `index`, which counts from `base`. Eight slots reach less than 64 KiB.
+    #[inline(always)]
+    pub(super) fn recall(&self, index: usize, base: u16) -> Recalled {
+        let slot = self.0.get(index).copied().unwrap_or(MORE);
+        let bits = slot.0 as usize;
+        if bits & 0xFF00 == 0 {
+            return if slot == END { Recalled::End } else { Recalled::More };
+        }
+        // Sums that are plainly not 0 and cannot wrap spare slicing two of its checks.
+        let name_start = usize::from(base) + (bits & 0xFF) + 1;
+        let name_end = name_start + (bits >> 8 & 0xFF);
+        let value_start = name_end + (bits >> 16 & 3);
+        Recalled::Attribute(Split {
+            name_start,
+            name_end,
+            value_start,
+            value_end: value_start + (bits >> 20),
+            quoted: bits & 1 << 17 != 0,
+            name_dirty: bits & 1 << 18 != 0,
+            value_dirty: bits & 1 << 19 != 0,
+        })
+    }
+}
+
+/// Fills [`Slots`] until an attribute does not fit or may repeat a name.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Recorder {
+    index: usize,
+    filter: NameFilter,
+}
+
+impl Recorder {
+    /// Records ` name="value"`, whose plain `name` is `gap` bytes from the value before it, if that
+    /// can be done at once.
+    #[inline(always)]
+    pub(crate) fn record_plain(
+        &mut self,
+        slots: &mut Slots,
+        gap: usize,
+        name: &[u8],
+        value: usize,
+        dirty: bool,
+    ) -> bool {
+        let Some(slot) = slots.0.get_mut(self.index) else { return false };
+        if value >= 1 << 12 || !self.filter.add(name, false) {
+            return false;
+        }
+        *slot = Slot::new(gap, name.len(), "=\"".len(), value, [false, dirty]);
+        self.index += 1;
+        true
+    }
+
+    /// Records any attribute, counting from `base`.
+    #[inline(always)]
+    pub(crate) fn record(&mut self, slots: &mut Slots, base: usize, split: &Split, name: &[u8]) {
+        let Some((earlier, [slot, ..])) = slots.0.split_at_mut_checked(self.index) else { return };
+        let gap = split.name_start - base;
+        let equals = split.value_start - split.name_end;
+        let value = split.value_end - split.value_start;
+        let fits = gap <= 1 << 8
+            && name.len() < 1 << 8
+            && value < 1 << 12
+            && if split.quoted { equals == 2 } else { equals < 2 };
+        // Names of different lengths differ, unless NUL and U+FFFD make them equal.
+        let other_length = |other: &Slot| other.0 as usize >> 8 & 0xFF != name.len();
+        if fits
+            && (self.filter.add(name, split.name_dirty)
+                || !is_odd(name) && earlier.iter().all(other_length))
+        {
+            *slot =
+                Slot::new(gap, name.len(), equals, value, [split.name_dirty, split.value_dirty]);
+            self.index += 1;
+        } else {
+            (*slot, self.index) = (MORE, usize::MAX);
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(self, slots: &mut Slots) {
+        if let Some(slot) = slots.0.get_mut(self.index) {
+            *slot = END;
+        }
+    }
+}
+
+/// Whether `name` holds NUL or more than ASCII.
+#[inline(always)]
+fn is_odd(name: &[u8]) -> bool {
+    name.iter().any(|&byte| byte as i8 <= 0)
+}
+
+/// A bit for each name so far, the same for names that are equal once decoded.
+#[derive(Clone, Copy, Default)]
+pub(super) struct NameFilter(u64);
+
+impl NameFilter {
+    /// Adds `name` as written. Returns `true` if it is sure to be new.
+    #[inline(always)]
+    pub(super) fn add(&mut self, name: &[u8], dirty: bool) -> bool {
+        // Doubled, the bit that tells the cases apart falls out of the index.
+        let letter = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0)) * 2;
+        let mut index = (letter(name.first()) * 5 + letter(name.last()) + name.len()) % 64;
+        // NUL and U+FFFD make equal names of different lengths.
+        if dirty && is_odd(name) {
+            index = 0;
+        }
+        let is_new = self.0 >> index & 1 == 0;
+        self.0 |= 1 << index;
+        is_new
+    }
+}
