@@ -6,7 +6,7 @@
 
 use std::fmt;
 
-use fearless_simd::{Level, dispatch, i8x32, mask8x64, prelude::*, u8x16, u8x32, u8x64};
+use fearless_simd::{Fallback, Level, i8x32, mask8x64, prelude::*, u8x16, u8x32, u8x64};
 
 /// The number of bytes in a [`Block`].
 pub(crate) const BLOCK: usize = 64;
@@ -89,7 +89,20 @@ pub(crate) trait Kernel: Sized {
 
     fn run<S: Simd>(self, simd: S) -> Self::Output;
 
-    /// Costs a compare and a jump at the widest levels, where [`dispatch!`] sets up a frame.
+    /// As [`run_at`](Self::run_at), for work on short strings. There AVX-512 gains nothing, and its
+    /// masks take longer to reach a general register, so AVX2 stands in for it.
+    #[inline(always)]
+    fn run_short_at(self, level: SimdLevel) -> Self::Output {
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        return match level.0.as_avx2() {
+            Some(simd) => self.run_vectorized(simd),
+            None => self.run_narrow(level),
+        };
+        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+        self.run_at(level)
+    }
+
+    /// Costs a compare and a jump at the widest levels, where `dispatch!` sets up a frame.
     #[inline(always)]
     fn run_at(self, level: SimdLevel) -> Self::Output {
         match level.0 {
@@ -105,7 +118,15 @@ pub(crate) trait Kernel: Sized {
 
     #[inline(never)]
     fn run_narrow(self, level: SimdLevel) -> Self::Output {
-        dispatch!(level.0, simd => self.run_apart(simd))
+        match level.0 {
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Sse4_2(simd) => self.run_apart(simd),
+            #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+            Level::Sse2(simd) => self.run_apart(simd),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Level::WasmSimd128(simd) => self.run_apart(simd),
+            _ => self.run_apart(Fallback::new()),
+        }
     }
 
     /// As a function of its own, so that its registers cost the caller's other paths nothing.
@@ -277,23 +298,32 @@ pub(crate) fn within(bytes: &[u8], at: usize) -> u64 {
 
 /// In raw text, finds the next `<!`, or `</` before the letter `initial` in either case, noting CR
 /// and NUL on the way. In the last block of the input, where these may be cut, finds any `<`.
+/// It may stop at another `<` too.
 #[inline(always)]
-pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], mut at: usize, initial: u8) -> Found {
+pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], at: usize, initial: u8) -> Found {
     let mut dirty = false;
-    while let Some(window) = bytes.get(at..at + BLOCK + 2) {
-        let first = Block(u8x64::from_slice(simd, &window[..BLOCK]));
+    let mut rest = bytes.get(at..).unwrap_or_default();
+    while let Some::<&Window>(window) = rest.first_chunk() {
+        let first = Block::new(simd, window);
         let second = u8x64::from_slice(simd, &window[1..=BLOCK]);
-        let third = u8x64::from_slice(simd, &window[2..]);
-        let closes = second.simd_eq(b'/') & (third | 0x20).simd_eq(initial | 0x20);
-        let stops = (first.0.simd_eq(b'<') & (closes | second.simd_eq(b'!'))).to_bitmask();
-        let dirt = first.cr_or_nul().to_bitmask();
-        if stops != 0 {
-            dirty |= up_to(dirt, stops) != 0;
-            return Found { at: at + stops.trailing_zeros() as usize, dirty };
+        // `!` (0x21) and `/` (0x2F) are alike under this mask, as are a few rarer bytes.
+        let opens = first.0.simd_eq(b'<') & (second | 0x0E).simd_eq(b'/');
+        let dirt = first.cr_or_nul();
+        if (if dirty { opens } else { opens | dirt }).any_true() {
+            let third = u8x64::from_slice(simd, &window[2..]);
+            let stops = (opens & (second.simd_eq(b'!') | (third | 0x20).simd_eq(initial | 0x20)))
+                .to_bitmask();
+            dirty |= up_to(dirt.to_bitmask(), stops) != 0;
+            if stops != 0 {
+                return Found {
+                    at: bytes.len() - rest.len() + stops.trailing_zeros() as usize,
+                    dirty,
+                };
+            }
         }
-        dirty |= dirt != 0;
-        at += BLOCK;
+        rest = &rest[BLOCK..];
     }
+    let at = bytes.len() - rest.len();
     let found = find::<true, b'<', S>(simd, bytes, at);
     Found { at: found.at, dirty: dirty | found.dirty }
 }

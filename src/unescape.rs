@@ -5,11 +5,11 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use crate::SimdLevel;
 use crate::reference::{self, Decoded};
-use crate::simd::{self, BLOCK, Block, ByteSet};
+use crate::simd::{self, BLOCK, Block, ByteSet, Kernel};
 
 /// Where a piece of source text stands, which decides what changes in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,52 +83,58 @@ impl<'a> From<Rewritten<'a>> for Cow<'a, str> {
 /// `and_after` starts with `written`. Loading from it spares a short string a padded copy.
 #[inline(never)]
 fn rewrite<'a>(written: &'a str, and_after: &[u8], context: Context) -> Rewritten<'a> {
-    dispatch!(SimdLevel::best().0, simd => rewrite_with(simd, written, and_after, context))
+    Rewrite { written, and_after, context }.run_short_at(SimdLevel::best())
 }
 
-#[inline(always)]
-fn rewrite_with<'a, S: Simd>(
-    simd: S,
+struct Rewrite<'a, 'b> {
     written: &'a str,
-    and_after: &[u8],
+    and_after: &'b [u8],
     context: Context,
-) -> Rewritten<'a> {
-    let bytes = written.as_bytes();
-    let triggers = context.triggers();
-    let mut out = String::new();
-    // `written[..done]` is accounted for in `out`.
-    let mut done = 0;
-    let mut at = 0;
-    while at < bytes.len()
-        && let Some(block) = Block::load::<true>(simd, and_after, at)
-    {
-        let mut hits = block.any_of(triggers) & simd::within(bytes, at);
-        while hits != 0 {
-            let hit = at + hits.trailing_zeros() as usize;
-            hits &= hits - 1;
-            let Some((len, decoded)) = change(&bytes[hit..], context) else { continue };
-            if out.capacity() == 0 {
-                if hit == done && matches!(decoded, Decoded::Text("")) {
-                    done += len;
-                    continue;
+}
+
+impl<'a> Kernel for Rewrite<'a, '_> {
+    type Output = Rewritten<'a>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Rewritten<'a> {
+        let Self { written, and_after, context } = self;
+        let bytes = written.as_bytes();
+        let triggers = context.triggers();
+        let mut out = String::new();
+        // `written[..done]` is accounted for in `out`.
+        let mut done = 0;
+        let mut at = 0;
+        while at < bytes.len()
+            && let Some(block) = Block::load::<true>(simd, and_after, at)
+        {
+            let mut hits = block.any_of(triggers) & simd::within(bytes, at);
+            while hits != 0 {
+                let hit = at + hits.trailing_zeros() as usize;
+                hits &= hits - 1;
+                let Some((len, decoded)) = change(&bytes[hit..], context) else { continue };
+                if out.capacity() == 0 {
+                    if hit == done && matches!(decoded, Decoded::Text("")) {
+                        done += len;
+                        continue;
+                    }
+                    out = String::with_capacity(written.len());
                 }
-                out = String::with_capacity(written.len());
+                out.push_str(&written[done..hit]);
+                match decoded {
+                    Decoded::Char(character) => out.push(character),
+                    Decoded::Text("") => {}
+                    Decoded::Text(text) => out.push_str(text),
+                }
+                done = hit + len;
             }
-            out.push_str(&written[done..hit]);
-            match decoded {
-                Decoded::Char(character) => out.push(character),
-                Decoded::Text("") => {}
-                Decoded::Text(text) => out.push_str(text),
-            }
-            done = hit + len;
+            at += BLOCK;
         }
-        at += BLOCK;
+        if out.is_empty() {
+            return Rewritten::Same(&written[done..]);
+        }
+        out.push_str(&written[done..]);
+        Rewritten::Changed(out)
     }
-    if out.is_empty() {
-        return Rewritten::Same(&written[done..]);
-    }
-    out.push_str(&written[done..]);
-    Rewritten::Changed(out)
 }
 
 /// How many bytes at the start of `rest` change, and into what. They hold no second trigger.

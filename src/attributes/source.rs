@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use fearless_simd::dispatch;
+use fearless_simd::Simd;
 
 use super::Attribute;
 use super::slots::{NameFilter, Recalled, Slots};
 use super::split::{self, Part, Split};
 use crate::SimdLevel;
+use crate::simd::Kernel;
 use crate::unescape::{self, Context};
 
 /// Past this many attributes, a set of their names takes over from rereading the tag.
@@ -82,14 +83,24 @@ impl Cursor {
                 let bytes = source.input.as_bytes();
                 // The byte after `<` is a letter or the slash of an end tag, and ends no name.
                 let at = if self.count > 0 { self.after } else { split::tag_name_end(bytes, 2)?.0 };
-                let part =
-                    dispatch!(SimdLevel::best().0, simd => split::next_part(simd, bytes, at));
+                let part = NextPart(&source.input, at).run_short_at(SimdLevel::best());
                 let Part::Attribute(split) = part? else { return None };
                 split
             }
         };
         (self.count, self.after) = (self.count + 1, split.end());
         Some(split)
+    }
+}
+
+struct NextPart<'s, 'a>(&'s &'a str, usize);
+
+impl Kernel for NextPart<'_, '_> {
+    type Output = Option<Part>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Option<Part> {
+        split::next_part(simd, self.0.as_bytes(), self.1)
     }
 }
 

@@ -64,14 +64,14 @@ impl Lexer {
     #[inline(never)]
     pub(crate) fn advance(&mut self, input: &&str) -> Kind {
         let level = self.options.level;
-        NextToken(self, input).run_at(level)
+        NextToken(self, input).run_short_at(level)
     }
 
     /// Advances to a start tag or the end.
     #[inline(never)]
     pub(crate) fn advance_to_start_tag(&mut self, input: &&str) -> Kind {
         let level = self.options.level;
-        NextStartTag(self, input).run_at(level)
+        NextStartTag(self, input).run_short_at(level)
     }
 
     pub(crate) fn advance_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
@@ -101,7 +101,7 @@ impl Lexer {
     #[inline(never)]
     fn advance_slowly(&mut self, input: &str) -> Kind {
         if self.fresh
-            && let Some(kind) = DataLane(&mut self.machine, &input).run_at(self.options.level)
+            && let Some(kind) = DataLane(&mut self.machine, &input).run_short_at(self.options.level)
         {
             return self.taken(input, kind);
         }
@@ -120,7 +120,7 @@ impl Lexer {
                 let state = m.state;
                 let taken = match state {
                     State::Data if std::mem::take(&mut self.fresh) => None,
-                    State::Data => DataLane(m, &input).run_at(self.options.level),
+                    State::Data => DataLane(m, &input).run_short_at(self.options.level),
                     _ => RawTextLane(m, &input).run_at(self.options.level),
                 };
                 match taken {

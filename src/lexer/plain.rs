@@ -11,7 +11,7 @@ use super::lanes::{self, Progress};
 use super::{Kind, Lexer};
 use crate::attributes::slots::{Recorder, Slots};
 use crate::modes::may_matter;
-use crate::simd::{self, Block, ByteSet, Kernel, Window};
+use crate::simd::{self, BLOCK, Block, ByteSet, Kernel, Window};
 
 pub(super) struct NextToken<'l, 'a>(pub &'l mut Lexer, pub &'l &'a str);
 
@@ -25,7 +25,9 @@ impl Kernel for NextToken<'_, '_> {
             return lexer.advance_slowly(input);
         }
         let rest = &input.as_bytes()[lexer.machine.pos..];
-        let Some::<&Window>(window) = rest.first_chunk() else { return lexer.advance_slowly(input) };
+        let Some::<&Window>(window) = rest.first_chunk() else {
+            return lexer.advance_slowly(input);
+        };
         match window {
             [b'<', b'/', b'a'..=b'z', ..] => tag::<2, S>(simd, lexer, input, window),
             [b'<', b'a'..=b'z', ..] => tag::<1, S>(simd, lexer, input, window),
@@ -103,7 +105,7 @@ fn tag<const NAME: usize, S: Simd>(
             (lexeme.slots, lexeme.self_closing) = (Slots::default(), false);
             lexer.take(input, Kind::tag(NAME), name_end + 1, false)
         }
-        b' ' if NAME == 1 => PlainAttributes(lexer, input).run_apart(simd),
+        b' ' | b'\n' | b'\r' if NAME == 1 => PlainAttributes(lexer, input).run_apart(simd),
         _ => lexer.advance_slowly(input),
     }
 }
@@ -119,11 +121,25 @@ impl Kernel for PlainAttributes<'_, '_> {
         let Self(lexer, input) = self;
         let tag = &input.as_bytes()[lexer.machine.pos..];
         let lexeme = &mut lexer.machine.lexeme;
+        // `rest` starts with white space, and a name after that is `gap` bytes from the last value.
         let mut rest = &tag[lexeme.name.end..];
         let (mut recorder, mut gap) = (Recorder::default(), lexeme.name.end + 1);
-        while let Some(window) = rest.first_chunk() {
+        while let Some::<&Window>(window) = rest.first_chunk() {
             let name_end = 1 + simd::plain_name_len::<1, S>(simd, window);
-            if name_end == 1 || window[name_end..name_end + 2] != *b"=\"" {
+            if name_end == 1 {
+                if window[1..].starts_with(b"/>") {
+                    return close(lexer, input, recorder, tag.len() - rest.len() + 3, true);
+                }
+                // Go on from the last of several spaces.
+                let spaces = Block::new(simd, window).any_of(&const { ByteSet::of(b" \t\n\r") });
+                let more = (!(spaces >> 1)).trailing_zeros() as usize;
+                if more == 0 || gap + more > 2 * BLOCK {
+                    break;
+                }
+                (rest, gap) = (&rest[more..], gap + more);
+                continue;
+            }
+            if window[name_end..name_end + 2] != *b"=\"" {
                 break;
             }
             // A plain name holds none of these, so the first is the opening quote. Looking for the
@@ -147,19 +163,33 @@ impl Kernel for PlainAttributes<'_, '_> {
                 break;
             }
             (rest, gap) = (after, "\" ".len());
-            if next == b'>' {
-                recorder.finish(&mut lexeme.slots);
-                lexeme.self_closing = false;
-                return lexer.take(input, Kind::StartTag, tag.len() - rest.len() + 1, false);
-            }
-            if next != b' ' {
-                break;
+            match next {
+                b' ' => {}
+                b'>' => return close(lexer, input, recorder, tag.len() - rest.len() + 1, false),
+                b'/' if rest.starts_with(b"/>") => {
+                    return close(lexer, input, recorder, tag.len() - rest.len() + 2, true);
+                }
+                b'\n' | b'\t' | b'\r' => {}
+                _ => break,
             }
         }
         let at = tag.len() - rest.len();
         lexer.progress = Progress { recorder, base: at + 1 - gap, at };
         OtherAttributes(lexer, input).run_apart(simd)
     }
+}
+
+#[inline(always)]
+fn close(
+    lexer: &mut Lexer,
+    input: &str,
+    recorder: Recorder,
+    len: usize,
+    self_closing: bool,
+) -> Kind {
+    recorder.finish(&mut lexer.machine.lexeme.slots);
+    lexer.machine.lexeme.self_closing = self_closing;
+    lexer.take(input, Kind::StartTag, len, false)
 }
 
 /// The rest of a start tag, from where it stopped being plain.
