@@ -309,7 +309,7 @@ pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], at: usize, initial
         // `!` (0x21) and `/` (0x2F) are alike under this mask, as are a few rarer bytes.
         let opens = first.0.simd_eq(b'<') & (second | 0x0E).simd_eq(b'/');
         let dirt = first.cr_or_nul();
-        if (if dirty { opens } else { opens | dirt }).any_true() {
+        if (opens | dirt).any_true() {
             let third = u8x64::from_slice(simd, &window[2..]);
             let stops = (opens & (second.simd_eq(b'!') | (third | 0x20).simd_eq(initial | 0x20)))
                 .to_bitmask();
