@@ -42,6 +42,7 @@ mod encoding;
 mod error;
 mod lexer;
 mod location;
+mod lower_case;
 mod machine;
 mod modes;
 mod observe;

@@ -1,6 +1,6 @@
 //! The tokens that callers see.
 //!
-//! A string is [`Cow::Borrowed`] unless it differs from the source.
+//! A string is [`Cow::Borrowed`] unless it differs from the source, and often even then.
 
 use std::borrow::Cow;
 

@@ -8,6 +8,7 @@ use std::ops::Range;
 use fearless_simd::Simd;
 
 use crate::SimdLevel;
+use crate::lower_case::lower_case;
 use crate::reference::{self, Decoded};
 use crate::simd::{self, BLOCK, Block, ByteSet, Kernel};
 
@@ -65,17 +66,17 @@ pub(crate) fn text(
 
 /// A `Cow` under another name. A `Cow` that came straight from a call would have to live in memory,
 /// and so would the borrowed one of the usual path, at the cost of a stalled load for each string.
-enum Rewritten<'a> {
-    Changed(String),
-    Same(&'a str),
+pub(crate) enum Rewritten<'a> {
+    Owned(String),
+    Borrowed(&'a str),
 }
 
 impl<'a> From<Rewritten<'a>> for Cow<'a, str> {
     #[inline(always)]
     fn from(rewritten: Rewritten<'a>) -> Self {
         match rewritten {
-            Rewritten::Changed(text) => Cow::Owned(text),
-            Rewritten::Same(text) => Cow::Borrowed(text),
+            Rewritten::Owned(text) => Cow::Owned(text),
+            Rewritten::Borrowed(text) => Cow::Borrowed(text),
         }
     }
 }
@@ -130,10 +131,10 @@ impl<'a> Kernel for Rewrite<'a, '_> {
             at += BLOCK;
         }
         if out.is_empty() {
-            return Rewritten::Same(&written[done..]);
+            return Rewritten::Borrowed(&written[done..]);
         }
         out.push_str(&written[done..]);
-        Rewritten::Changed(out)
+        Rewritten::Owned(out)
     }
 }
 
@@ -154,18 +155,4 @@ fn change(rest: &[u8], context: Context) -> Option<(usize, Decoded)> {
 #[inline(always)]
 pub(crate) fn name(written: &str, dirty: bool) -> Cow<'_, str> {
     if dirty { lower_case(written).into() } else { Cow::Borrowed(written) }
-}
-
-#[inline(never)]
-fn lower_case(written: &str) -> Rewritten<'_> {
-    let (mut upper, mut nul) = (false, false);
-    for byte in written.bytes() {
-        upper |= byte.is_ascii_uppercase();
-        nul |= byte == 0;
-    }
-    match (upper, nul) {
-        (_, true) => Rewritten::Changed(written.to_ascii_lowercase().replace('\0', "\u{FFFD}")),
-        (true, _) => Rewritten::Changed(written.to_ascii_lowercase()),
-        _ => Rewritten::Same(written),
-    }
 }

@@ -216,8 +216,10 @@ fn search_head(head: &mut TextStream) -> Result<Option<&'static Encoding>, HeadI
 
 /// The markup of `bytes` in any candidate encoding, byte for byte.
 fn ascii(bytes: &[u8]) -> Cow<'_, str> {
-    if bytes.is_ascii() {
-        return String::from_utf8_lossy(bytes);
+    if bytes.is_ascii()
+        && let Ok(text) = str::from_utf8(bytes)
+    {
+        return Cow::Borrowed(text);
     }
     let ascii = bytes.iter().map(|&byte| byte.min(0x7F)).collect();
     Cow::Owned(String::from_utf8(ascii).unwrap_or_default())

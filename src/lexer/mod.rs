@@ -16,7 +16,7 @@ use lanes::{DataLane, Progress, RawTextLane};
 use plain::NextToken;
 
 use crate::machine::Machine;
-use crate::modes::{Modes, Unsure};
+use crate::modes::{Modes, Unsure, Watch};
 use crate::simd::Kernel;
 use crate::{Observer, Options, RawTextMode, State};
 
@@ -91,10 +91,25 @@ impl Lexer {
     /// A lane has taken a token.
     #[inline(always)]
     fn taken(&mut self, input: &str, kind: Kind) -> Kind {
-        if self.modes.watches(kind, &self.machine.lexeme) {
-            return self.follow(input, kind);
+        match (self.modes.watch(), kind) {
+            (Watch::Notable, Kind::StartTag) if self.machine.lexeme.notable => {
+                self.follow(input, kind)
+            }
+            (Watch::Notable, _) => kind,
+            (Watch::Tags, Kind::StartTag) => self.follow_tag::<true>(input),
+            (Watch::Tags, Kind::EndTag) => self.follow_tag::<false>(input),
+            (Watch::Tags, _) => kind,
+            (Watch::All, _) => self.follow(input, kind),
         }
-        kind
+    }
+
+    #[inline(never)]
+    fn follow_tag<const START: bool>(&mut self, input: &str) -> Kind {
+        let kind = if START { Kind::StartTag } else { Kind::EndTag };
+        if self.modes.follow_calmly(Found { lexeme: &self.machine.lexeme, input }, kind) {
+            return kind;
+        }
+        self.follow(input, kind)
     }
 
     /// Raw text, comments, the end of the input, and whatever else is not fresh and plain.

@@ -4,6 +4,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::LazyLock;
 
 use crate::RawTextMode;
+use crate::lower_case::pack;
 
 /// The standard's [special](https://html.spec.whatwg.org/multipage/parsing.html#special) elements.
 pub(super) const SPECIAL: u8 = 1;
@@ -180,15 +181,6 @@ const fn slot(key: u64) -> usize {
     (key.wrapping_mul(MULTIPLIER) >> 54) as usize
 }
 
-const fn pack(name: &[u8]) -> u64 {
-    let (mut key, mut index) = (0, 0);
-    while index < name.len() && index < 8 {
-        key |= (name[index] as u64) << (8 * index);
-        index += 1;
-    }
-    key
-}
-
 struct Tables {
     by_slot: [Element; 1024],
     keys: [u64; Element::COUNT],
@@ -210,7 +202,7 @@ static TABLES: Tables = {
             assert!(matches!(place, Element::Other), "two names share a slot");
             *place = element;
         } else {
-            // No UTF-8 holds this byte, so no name of eight bytes has this key.
+            // No UTF-8 holds this byte, so no short name has this key.
             tables.keys[index] |= 0xFF;
         }
         index += 1;
@@ -258,6 +250,11 @@ impl Element {
 
     pub(crate) fn named(name: &str) -> Self {
         Name::new(name).element
+    }
+
+    /// An element and its sets, for building tables.
+    pub(super) const fn nth(index: usize) -> (Self, u8) {
+        (ELEMENTS[index].0, ELEMENTS[index].2)
     }
 
     pub(super) const fn name(self) -> &'static str {

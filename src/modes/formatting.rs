@@ -6,7 +6,7 @@
 
 use super::element::{Element, SPECIAL, fingerprint};
 use super::stack::{Node, Scope};
-use super::tracker::{Tag, Tracker};
+use super::tracker::{MAX_DEPTH, Tag, Tracker};
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -16,8 +16,12 @@ pub(super) struct Entry {
     /// The element is open if the stack has this `id` at this `index`.
     id: u64,
     index: usize,
-    /// What a real tree builder pays for a copy: the tag's bytes, and 16 for the node.
     weight: u64,
+}
+
+/// What a real tree builder pays for a copy: the tag's bytes, and some for the node.
+fn weight(tag_len: usize) -> u64 {
+    tag_len as u64 + 16
 }
 
 impl Entry {
@@ -80,7 +84,7 @@ impl Tracker {
 
     pub(super) fn open_formatting(&mut self, tag: Tag) {
         let element = tag.name.element;
-        let (mut attributes, weight) = (0, tag.token.lexeme.span.len() as u64 + 16);
+        let (mut attributes, weight) = (0, weight(tag.token.lexeme.span.len()));
         if element == Element::A {
             self.close_earlier_anchor();
             self.reopen_formatting();
@@ -104,9 +108,36 @@ impl Tracker {
                 self.formatting.remove(third);
             }
         }
+        self.push_formatting(element, attributes, weight);
+    }
+
+    #[inline(always)]
+    fn push_formatting(&mut self, element: Element, attributes: u64, weight: u64) {
         let index = self.stack.len();
-        let id = self.stack.push(Node::html(tag.name));
+        let id = self.stack.push(Node::html(element.into()));
         self.formatting.push(Entry { element, attributes, id, index, weight });
+    }
+
+    /// Opens an `a`, if no formatting element is in effect.
+    #[inline(always)]
+    pub(super) fn open_lone_anchor(&mut self, tag_len: usize) -> bool {
+        let alone = self.formatting.last().is_none_or(Entry::is_marker)
+            && self.formatting.len() < MAX_DEPTH;
+        if alone {
+            self.push_formatting(Element::A, 0, weight(tag_len));
+        }
+        alone
+    }
+
+    /// Drops the last entry, if it is that of the element `id` and leaves nothing to reopen.
+    #[inline(always)]
+    pub(super) fn pop_last_entry(&mut self, id: u64) -> bool {
+        let [earlier @ .., last] = &self.formatting[..] else { return false };
+        let pops = last.id == id && earlier.last().is_none_or(|entry| self.is_open(entry));
+        if pops {
+            self.formatting.pop();
+        }
+        pops
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@
 //! that can be read again starts with a [`Skim`], which says when it is no longer sure.
 
 mod body;
+mod calm;
 mod element;
 mod foreign;
 mod formatting;
@@ -37,10 +38,19 @@ pub(crate) struct Unsure;
 pub(crate) struct Modes {
     follower: Follower,
     scripting: bool,
-    /// Whether every token must be followed, and not just the few start tags of a skim in HTML.
-    watch_all: bool,
+    watch: Watch,
     /// Of the last token.
     namespace: Namespace,
+}
+
+/// The tokens that must be followed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Watch {
+    /// Start tags that [`may_matter`].
+    Notable,
+    /// All tags, most of which [`Modes::follow_calmly`] takes.
+    Tags,
+    All,
 }
 
 #[derive(Clone)]
@@ -65,17 +75,24 @@ impl Modes {
             Some((Namespace::Html, element)) => element.raw_text_mode(options.scripting),
             _ => None,
         };
-        let watch_all = matches!(follower, Follower::Tracker(_));
+        let watch =
+            if matches!(follower, Follower::Tracker(_)) { Watch::All } else { Watch::Notable };
         (
-            Self { follower, scripting: options.scripting, watch_all, namespace: Namespace::Html },
+            Self { follower, scripting: options.scripting, watch, namespace: Namespace::Html },
             raw_text,
         )
     }
 
-    /// Whether the token that a lane has just taken must be [followed](Self::follow).
     #[inline(always)]
-    pub(crate) fn watches(&self, kind: Kind, lexeme: &Lexeme) -> bool {
-        self.watch_all || kind == Kind::StartTag && lexeme.notable
+    pub(crate) fn watch(&self) -> Watch {
+        self.watch
+    }
+
+    /// While watching [`Watch::Tags`], takes a tag if that changes no answer.
+    #[inline(always)]
+    pub(crate) fn follow_calmly(&mut self, token: Found, kind: Kind) -> bool {
+        let Follower::Tracker(tracker) = &mut self.follower else { return false };
+        tracker.follow_calmly(token, kind)
     }
 
     /// Takes a token. Answers with the raw-text mode that follows it and the name that ends that.
@@ -86,10 +103,16 @@ impl Modes {
     ) -> Result<Option<(RawTextMode, &'static str)>, Unsure> {
         let opened = match &mut self.follower {
             Follower::Caller => return Ok(None),
-            Follower::Tracker(tracker) => tracker.follow(token, &mut self.namespace),
+            Follower::Tracker(tracker) => {
+                let opened = tracker.follow(token, &mut self.namespace);
+                let calm = self.namespace == Namespace::Html && tracker.is_calm();
+                self.watch = if calm { Watch::Tags } else { Watch::All };
+                opened
+            }
             Follower::Skim(skim) => {
                 let opened = skim.follow(token, &mut self.namespace)?;
-                self.watch_all = self.namespace != Namespace::Html;
+                self.watch =
+                    if self.namespace == Namespace::Html { Watch::Notable } else { Watch::All };
                 opened
             }
         };
@@ -140,22 +163,21 @@ pub(crate) fn end_tag(name: &str) -> Cow<'static, str> {
 #[inline(always)]
 fn tag_name(token: Found) -> Name {
     let Lexeme { span, name, dirty, .. } = token.lexeme;
-    let written = token.input.as_bytes().get(span.start + name.start..);
-    match written.and_then(<[u8]>::first_chunk) {
-        Some(&eight) if !dirty && name.end - name.start <= 8 => {
-            Name::short(u64::from_le_bytes(eight) & u64::MAX >> (64 - 8 * (name.end - name.start)))
+    let len = name.end - name.start;
+    match token.input.as_bytes()[span.start + name.start..].first_chunk() {
+        Some(&eight) if !dirty && (1..=8).contains(&len) => {
+            Name::short(u64::from_le_bytes(eight) & u64::MAX >> (64 - 8 * len))
         }
-        _ => decoded_tag_name(token),
+        _ => decoded_tag_name(token.lexeme, token.input),
     }
 }
 
 #[inline(never)]
-fn decoded_tag_name(token: Found) -> Name {
+fn decoded_tag_name(lexeme: &Lexeme, input: &str) -> Name {
+    let token = Found { lexeme, input };
     let written = &token.source().as_bytes()[token.lexeme.name.clone()];
     if written.len() > 8 || written.contains(&0) {
         return Name::new(&token.name());
     }
-    Name::short(
-        written.iter().rfold(0, |key, byte| key << 8 | u64::from(byte.to_ascii_lowercase())),
-    )
+    Name::short(crate::lower_case::pack(written))
 }

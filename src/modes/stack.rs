@@ -144,16 +144,18 @@ impl Stack {
 
     #[inline(always)]
     pub(super) fn pop(&mut self) {
-        self.pop_from(self.len() - 1);
+        if self.len() > 1
+            && let Some(node) = self.nodes.pop()
+        {
+            self.counts[node.element as usize] -= 1;
+        }
     }
 
     /// Pops the node at `index` and all inside it.
     #[inline(always)]
     pub(super) fn pop_from(&mut self, index: usize) {
-        while self.len() > index.max(1)
-            && let Some(node) = self.nodes.pop()
-        {
-            self.counts[node.element as usize] -= 1;
+        while self.len() > index.max(1) {
+            self.pop();
         }
     }
 

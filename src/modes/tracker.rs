@@ -129,9 +129,17 @@ impl Tracker {
     /// Takes a token and sets its `namespace`. Returns the raw-text element that it opens, if any.
     #[inline(always)]
     pub(super) fn follow(&mut self, token: Found, namespace: &mut Namespace) -> Option<Element> {
+        let kind = token.lexeme.kind;
+        if matches!(kind, Kind::StartTag | Kind::EndTag)
+            && self.is_calm()
+            && self.follow_calmly(token, kind)
+        {
+            *namespace = Namespace::Html;
+            return None;
+        }
         let skip_newline = std::mem::take(&mut self.skip_newline);
         *namespace = if self.in_raw_text { Namespace::Html } else { self.namespace() };
-        match token.lexeme.kind {
+        match kind {
             Kind::Text if self.text_matters() => self.text(&token.text(), skip_newline),
             Kind::StartTag => {
                 let tag = Tag { name: tag_name(token), token: &token };
@@ -229,8 +237,13 @@ impl Tracker {
     }
 
     #[inline(always)]
-    fn settle(&mut self) {
+    pub(super) fn earn(&mut self) {
         self.stack.credit += CREDIT_PER_TAG;
+    }
+
+    #[inline(always)]
+    fn settle(&mut self) {
+        self.earn();
         if self.stack.credit < 0
             || self.stack.len() > MAX_DEPTH
             || self.formatting.len() > MAX_DEPTH

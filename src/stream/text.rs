@@ -80,7 +80,7 @@ impl TextStream {
     pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
         let kind = self.lexer.advance(&self.buffer.as_str());
         let span = &self.lexer.machine.lexeme.span;
-        if matches!(kind, Kind::Pending | Kind::Eof) || span.end - span.start > self.max_token_len {
+        if kind as u8 >= Kind::Eof as u8 || span.end - span.start > self.max_token_len {
             return self.check(kind);
         }
         Ok(kind)
@@ -129,9 +129,8 @@ impl TextStream {
         let (kind, settled) = self.lexer.machine.settled_text()?;
         let text = &self.buffer.as_bytes()[start..settled];
         let text = text.strip_suffix(b"\r").unwrap_or(text);
-        let len = reference::open_ended(text)
-            .filter(|_| self.lexer.has_references(kind))
-            .unwrap_or(text.len());
+        let open = self.lexer.has_references(kind).then(|| reference::open_ended(text));
+        let len = open.flatten().unwrap_or(text.len());
         // A reference of endless digits is looked at again only when it has doubled.
         self.next_piece = PIECE.max(2 * (held - len));
         (len > 0).then(|| self.lexer.emit_piece(&self.buffer, kind, start + len))
