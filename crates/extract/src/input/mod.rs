@@ -1,0 +1,11 @@
+//! From the bytes of a file or pipe to decompressed bytes, and what they turn out to be.
+
+mod buffer;
+mod codec;
+mod sniff;
+mod stream;
+
+pub(crate) use buffer::Window;
+pub(crate) use codec::{Codec, Container, State, Step, inflate};
+pub(crate) use sniff::{Content, looks_like_html, looks_like_text, open};
+pub(crate) use stream::{Stop, Stream};

@@ -1,0 +1,304 @@
+//! The decompressed bytes of an input, with the places where its members meet.
+//!
+//! The stream stops at damage. What came out before it can still be read, and
+//! [`Stream::resume`] then goes on at the next member that starts a WARC record.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+
+use super::buffer::{Buffer, Window};
+use super::codec::{Codec, Container, State, skippable_frame};
+use crate::problem::Damage;
+
+/// A member within these two sizes is decompressed in one call.
+const WHOLE_INPUT: usize = 1 << 20;
+const WHOLE_OUTPUT: usize = 6 << 20;
+const STEP: usize = 256 << 10;
+/// A damaged member can run on into its neighbours, so this much of it is kept to search again.
+const LOOK_BACK: usize = 1 << 20;
+/// The skippable frame that holds the dictionary, and the size that a reader must accept
+/// (<https://iipc.github.io/warc-specifications/specifications/warc-zstd/>), doubled.
+const DICTIONARY_FRAME: u8 = 0xd;
+const MAX_DICTIONARY: usize = 16 << 20;
+
+/// Why no more bytes come.
+pub(crate) enum Stop {
+    End,
+    /// The input ends inside the member at this offset.
+    Cut(u64),
+    /// The member at `offset` is damaged. `next` is the offset of the next good one.
+    Corrupt {
+        offset: u64,
+        next: Option<u64>,
+    },
+    Failed(io::Error),
+}
+
+/// A place where no member is open: every byte before it has passed its checksum.
+#[derive(Clone, Copy)]
+struct Seam {
+    position: u64,
+    offset: u64,
+}
+
+pub(crate) struct Stream<R> {
+    input: Window<R>,
+    /// `None` for an input that is not compressed, whose bytes stay in `input`.
+    codec: Option<Codec>,
+    output: Buffer,
+    /// The last seam at or before the start of `data`, and all later ones.
+    seams: VecDeque<Seam>,
+    /// How many bytes of `input` the open member has taken.
+    open: Option<usize>,
+    /// Bytes searched again after damage. Held below a multiple of the input, to stay linear.
+    reread: u64,
+    stop: Option<Stop>,
+}
+
+impl<R: Read> Stream<R> {
+    pub(crate) fn new(mut input: Window<R>, mut container: Option<Container>) -> Self {
+        if let Some(Container::Zstd(dictionary @ None)) = &mut container {
+            *dictionary = read_dictionary(&mut input).map(Into::into);
+        }
+        let first = Seam { position: 0, offset: input.buffer.position() };
+        Self {
+            input,
+            codec: container.map(Codec::new),
+            output: Buffer::default(),
+            seams: VecDeque::from([first]),
+            open: None,
+            reread: 0,
+            stop: None,
+        }
+    }
+
+    pub(crate) fn container(&self) -> Option<&Container> {
+        self.codec.as_ref().map(Codec::container)
+    }
+
+    fn buffer(&self) -> &Buffer {
+        if self.codec.is_some() { &self.output } else { &self.input.buffer }
+    }
+
+    pub(crate) fn data(&self) -> &[u8] {
+        self.buffer().data()
+    }
+
+    /// How many decompressed bytes come before `data`.
+    pub(crate) fn position(&self) -> u64 {
+        self.buffer().position()
+    }
+
+    /// How far the input has been used.
+    pub(crate) fn input_offset(&self) -> u64 {
+        self.input.buffer.position() + self.open.unwrap_or(0) as u64
+    }
+
+    pub(crate) fn consume(&mut self, count: usize) {
+        if self.codec.is_none() {
+            return self.input.buffer.consume(count);
+        }
+        self.output.consume(count);
+        while self.seams.get(1).is_some_and(|seam| seam.position <= self.output.position()) {
+            self.seams.pop_front();
+        }
+    }
+
+    /// The offset in the input from which `data[index..]` can be read again, if there is one.
+    pub(crate) fn offset_of(&self, index: usize) -> Option<u64> {
+        let position = self.position() + index as u64;
+        if self.codec.is_none() {
+            return Some(position);
+        }
+        let found = self.seams.binary_search_by_key(&position, |seam| seam.position);
+        found.ok().map(|at| self.seams[at].offset)
+    }
+
+    /// The offset of the member that `data` starts in; without members, of `data` itself.
+    pub(crate) fn member_offset(&self) -> u64 {
+        self.offset_of(0).unwrap_or(self.seams[0].offset)
+    }
+
+    /// Where in `data` that member ends, once it has.
+    pub(crate) fn member_end(&self) -> Option<usize> {
+        self.seams.get(1).map(|seam| (seam.position - self.position()) as usize)
+    }
+
+    /// Whether a member ends, with a right checksum, at `data[index]`.
+    pub(crate) fn is_seam(&self, index: usize) -> bool {
+        self.codec.is_some() && self.offset_of(index).is_some()
+    }
+
+    /// Whether `data[..index]` reaches into a member that proved damaged.
+    pub(crate) fn is_corrupt_before(&self, index: usize) -> bool {
+        matches!(self.stop, Some(Stop::Corrupt { .. }))
+            && self.last_seam().position < self.position().saturating_add(index as u64)
+    }
+
+    fn last_seam(&self) -> Seam {
+        self.seams[self.seams.len() - 1]
+    }
+
+    pub(crate) fn stop(&self) -> Option<&Stop> {
+        self.stop.as_ref()
+    }
+
+    /// Drops what is left of `data`, gets past the stop and describes it.
+    pub(crate) fn resume(&mut self) -> Damage {
+        let member = self.container().map_or("", Container::member_name);
+        let damage = match self.stop.replace(Stop::End) {
+            Some(Stop::Corrupt { offset, next }) => {
+                self.stop = None;
+                // Records are handed on before the checksum at the end of their member is seen.
+                let used = self.last_seam().position < self.position();
+                let doubt = if used { ", and pages already read from it may be wrong" } else { "" };
+                let then = match next {
+                    Some(next) => format!("reading resumes at offset {next}"),
+                    None => "no readable record follows".into(),
+                };
+                Damage::new(offset, format!("the {member} is damaged{doubt}; {then}"))
+            }
+            Some(Stop::Cut(offset)) => {
+                Damage::new(offset, format!("the file ends inside a {member}"))
+            }
+            Some(Stop::Failed(error)) => {
+                Damage { cause: Some(error), ..Damage::new(self.input_offset(), "cannot read on") }
+            }
+            Some(Stop::End) | None => Damage::new(self.input_offset(), "the file ends here"),
+        };
+        self.consume(self.data().len());
+        self.open = None;
+        self.mark_seam();
+        self.consume(0);
+        damage
+    }
+
+    /// Makes `data` at least `size` bytes long. False if the stream stops first.
+    pub(crate) fn need(&mut self, size: usize) -> bool {
+        while self.data().len() < size {
+            if !self.fill() {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Takes one step, which may lengthen `data`, add a seam or stop. False if already stopped.
+    pub(crate) fn fill(&mut self) -> bool {
+        if self.stop.is_some() {
+            return false;
+        }
+        self.stop = match self.decompress() {
+            Some(Stop::End | Stop::Cut(_)) if self.input.error.is_some() => {
+                self.input.error.take().map(Stop::Failed)
+            }
+            stop => stop,
+        };
+        true
+    }
+
+    fn decompress(&mut self) -> Option<Stop> {
+        let Some(codec) = &mut self.codec else {
+            return (!self.input.extend()).then_some(Stop::End);
+        };
+        let mut taken = match self.open {
+            Some(taken) => taken,
+            None => {
+                let input = self.input.peek(WHOLE_INPUT);
+                if input.is_empty() {
+                    return Some(Stop::End);
+                }
+                if let Some((read, written)) = codec.whole(input, self.output.room(WHOLE_OUTPUT)) {
+                    self.output.commit(written);
+                    self.close_member(read);
+                    return None;
+                }
+                codec.restart();
+                0
+            }
+        };
+        if taken > 2 * LOOK_BACK {
+            self.input.buffer.consume(taken - LOOK_BACK);
+            taken = LOOK_BACK;
+        }
+        let step = codec.step(&self.input.peek(taken + STEP)[taken..], self.output.room(STEP));
+        self.output.commit(step.written);
+        taken += step.read;
+        self.open = Some(taken);
+        match step.state {
+            State::Ended => self.close_member(taken),
+            State::Open if step.read + step.written > 0 => {}
+            state => {
+                let offset = self.last_seam().offset;
+                return Some(match (state, self.find_next_record(taken)) {
+                    (State::Open, None) => Stop::Cut(offset),
+                    (_, next) => Stop::Corrupt { offset, next },
+                });
+            }
+        }
+        None
+    }
+
+    fn close_member(&mut self, size: usize) {
+        self.input.buffer.consume(size);
+        self.open = None;
+        self.mark_seam();
+    }
+
+    fn mark_seam(&mut self) {
+        let position = self.buffer().end_position();
+        if self.last_seam().position == position {
+            self.seams.pop_back();
+        }
+        self.seams.push_back(Seam { position, offset: self.input.buffer.position() });
+    }
+
+    /// Moves the input from a member that failed after `taken` bytes to the next one that starts a
+    /// record, or to the end.
+    fn find_next_record(&mut self, taken: usize) -> Option<u64> {
+        let codec = self.codec.as_mut()?;
+        self.open = None;
+        let allowance = 4 * (self.input.buffer.position() + LOOK_BACK as u64);
+        let look_back = self.reread < allowance;
+        self.reread += if look_back { taken as u64 } else { 0 };
+        self.input.buffer.consume(if look_back { 1 } else { taken.max(1) });
+        loop {
+            let input = self.input.peek(STEP + codec.container().probe_size());
+            if input.is_empty() {
+                return None;
+            }
+            let (found, searched) = (codec.find_record(input, STEP), input.len().min(STEP));
+            self.input.buffer.consume(found.unwrap_or(searched));
+            if found.is_some() {
+                return Some(self.input.buffer.position());
+            }
+        }
+    }
+
+    /// The compressed input, if all that was read of it has been decompressed and consumed.
+    /// Whole members may then be taken from it, with [`skip_members`](Self::skip_members).
+    pub(crate) fn idle_input(&mut self) -> Option<&mut Window<R>> {
+        let idle = self.open.is_none() && self.stop.is_none() && self.data().is_empty();
+        (idle && self.codec.is_some()).then_some(&mut self.input)
+    }
+
+    /// Passes over members that were read elsewhere, given their size before and after
+    /// decompression.
+    pub(crate) fn skip_members(&mut self, size: usize, decompressed: u64) {
+        self.output.jump(decompressed);
+        self.close_member(size);
+        self.consume(0);
+    }
+}
+
+/// The dictionary in a WARC's first zstd frame, which may itself be compressed.
+fn read_dictionary(input: &mut Window<impl Read>) -> Option<Vec<u8>> {
+    let (DICTIONARY_FRAME, size @ ..=MAX_DICTIONARY) = skippable_frame(input.peek(8))? else {
+        return None;
+    };
+    let content = &input.peek(8 + size)[8..];
+    match Container::of(content) {
+        Some(_) => zstd::bulk::decompress(content, MAX_DICTIONARY).ok(),
+        None => Some(content.to_vec()),
+    }
+}

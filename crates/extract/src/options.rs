@@ -1,0 +1,98 @@
+//! Which pages to read, and what to take from them.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
+
+use encoding_rs::Encoding;
+
+use crate::{Fields, InvalidValue};
+
+/// Settings for reading archives and files.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// The fields to fill. All by default.
+    pub fields: Fields,
+    /// The HTTP statuses of the pages to read. 2xx by default.
+    pub statuses: Statuses,
+    /// A page that decompresses to more bytes than this is refused. 64 MiB by default.
+    pub max_page_size: usize,
+    /// Overrides the encoding that pages declare.
+    pub encoding: Option<&'static Encoding>,
+    /// The address of a page that is not in an archive.
+    pub url: Option<String>,
+    /// The HTTP `Content-Type` of a page that is not in an archive.
+    pub content_type: Option<String>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            fields: Fields::ALL,
+            statuses: Statuses::default(),
+            max_page_size: 64 << 20,
+            encoding: None,
+            url: None,
+            content_type: None,
+        }
+    }
+}
+
+/// A set of HTTP statuses, parsed from a list such as `2xx,404,500-503`, or `all`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Statuses(Vec<RangeInclusive<u16>>);
+
+impl Statuses {
+    /// Whether `status` is in the set.
+    pub fn contains(&self, status: u16) -> bool {
+        self.0.iter().any(|range| range.contains(&status))
+    }
+
+    /// The same set as sorted ranges that do not touch, so that equal sets compare equal.
+    fn normalized(self) -> Self {
+        let mut ranges: Vec<RangeInclusive<u16>> = Vec::new();
+        for status in (0..=999).filter(|&status| self.contains(status)) {
+            match ranges.last_mut() {
+                Some(last) if *last.end() + 1 == status => *last = *last.start()..=status,
+                _ => ranges.push(status..=status),
+            }
+        }
+        Self(ranges)
+    }
+}
+
+impl Default for Statuses {
+    fn default() -> Self {
+        Self(vec![200..=299])
+    }
+}
+
+impl fmt::Display for Statuses {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let ranges = self.0.iter().map(|range| match range.start() {
+            0 => "all".into(),
+            start => format!("{start}-{}", range.end()),
+        });
+        f.write_str(&ranges.collect::<Vec<String>>().join(","))
+    }
+}
+
+impl FromStr for Statuses {
+    type Err = InvalidValue;
+
+    fn from_str(list: &str) -> Result<Self, InvalidValue> {
+        let code = |text: &str| text.parse().ok().filter(|code| (100..=999).contains(code));
+        let range = |item: &str| match item.split_once('-') {
+            _ if item == "all" => Some(0..=999),
+            Some((first, last)) => Some(code(first)?..=code(last)?).filter(|r| !r.is_empty()),
+            None => Some(code(&item.replace("xx", "00"))?..=code(&item.replace("xx", "99"))?),
+        };
+        let ranges = list.split(',').map(|item| {
+            range(&item.trim().to_ascii_lowercase()).ok_or_else(|| {
+                InvalidValue(format!("{item:?} is not a status such as 404, 3xx, 500-503 or all"))
+            })
+        });
+        Ok(Self(ranges.collect::<Result<_, _>>()?).normalized())
+    }
+}

@@ -1,0 +1,99 @@
+//! From URLs as written to absolute ones, by the [URL Standard](https://url.spec.whatwg.org/).
+
+use std::borrow::Cow;
+
+use encoding_rs::{EncoderResult, Encoding, UTF_8};
+use url::{ParseError, Url};
+
+use super::TooManyUrls;
+use super::plain_url::{self, Prefixes};
+
+/// A page's URLs may take this many times its size, and this many bytes besides.
+const URL_FACTOR: usize = 16;
+const URL_ALLOWANCE: usize = 4 << 20;
+
+pub(super) struct Resolver {
+    base: Option<Url>,
+    prefixes: Option<Prefixes>,
+    /// The encoding of queries.
+    encoding: &'static Encoding,
+    /// Each relative URL repeats the base, so without a bound a record could dwarf its page.
+    limit: usize,
+    used: usize,
+}
+
+impl Resolver {
+    /// For a page of `size` bytes at `address`, whose first `base` element has `base` as its `href`.
+    pub(super) fn new(
+        address: Option<&str>,
+        base: Option<&str>,
+        encoding: &'static Encoding,
+        size: usize,
+    ) -> Self {
+        let mut resolver = Self {
+            base: address.and_then(|address| Url::parse(address).ok()).filter(can_be_base),
+            prefixes: None,
+            encoding: encoding.output_encoding(),
+            limit: size.saturating_mul(URL_FACTOR).saturating_add(URL_ALLOWANCE),
+            used: 0,
+        };
+        let base = base.and_then(|base| resolver.parse(base).ok()).filter(can_be_base);
+        resolver.base = base.or(resolver.base);
+        resolver.prefixes = resolver.base.as_ref().and_then(Prefixes::of);
+        resolver
+    }
+
+    /// Appends the URL that `written` stands for to `out`. False if it stands for none.
+    pub(super) fn resolve(&mut self, written: &str, out: &mut String) -> Result<bool, TooManyUrls> {
+        let start = out.len();
+        let written = written.trim_matches(|c| c <= ' ');
+        let mut valid = true;
+        if !plain_url::resolve(written, self.base.as_ref().zip(self.prefixes.as_ref()), out) {
+            match self.parse(written) {
+                Ok(url) => out.push_str(url.as_str()),
+                Err(ParseError::RelativeUrlWithoutBase) => {
+                    out.extend(written.split(['\t', '\n', '\r']))
+                }
+                Err(_) => valid = false,
+            }
+            // The parser copies the base even where `..` then drops it.
+            let base = self.base.as_ref().map_or(0, |base| base.as_str().len());
+            self.used += base.saturating_sub(out.len() - start);
+        }
+        self.used += out.len() - start;
+        if self.used > self.limit { Err(TooManyUrls { limit: self.limit }) } else { Ok(valid) }
+    }
+
+    fn parse(&self, written: &str) -> Result<Url, ParseError> {
+        let options = Url::options().base_url(self.base.as_ref());
+        if self.encoding == UTF_8 || written.is_ascii() {
+            return options.parse(written);
+        }
+        let encoding = self.encoding;
+        options.encoding_override(Some(&|query| encode_query(query, encoding))).parse(written)
+    }
+}
+
+fn can_be_base(url: &Url) -> bool {
+    !url.cannot_be_a_base() && !matches!(url.scheme(), "data" | "javascript")
+}
+
+/// A character that the encoding lacks becomes `&#9731;` with its punctuation percent-encoded:
+/// <https://url.spec.whatwg.org/#string-percent-encode-after-encoding>. The `url` crate encodes
+/// the other bytes, and leaves `%` alone.
+fn encode_query<'a>(mut query: &str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
+    let (mut encoder, mut bytes) = (encoding.new_encoder(), Vec::new());
+    loop {
+        bytes.reserve(64);
+        let (result, read) =
+            encoder.encode_from_utf8_to_vec_without_replacement(query, &mut bytes, true);
+        query = &query[read..];
+        match result {
+            EncoderResult::InputEmpty => return bytes.into(),
+            EncoderResult::OutputFull => {}
+            EncoderResult::Unmappable(c) => {
+                bytes.extend(format!("%26%23{}%3B", u32::from(c)).bytes())
+            }
+        }
+    }
+}

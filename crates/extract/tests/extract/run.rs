@@ -1,0 +1,106 @@
+//! Files and folders, on one thread and on several.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tagsift_extract::{Format, Skip};
+
+use crate::write::*;
+
+pub(crate) fn put(folder: &Path, name: &str, content: impl AsRef<[u8]>) -> PathBuf {
+    let path = folder.join(name);
+    fs::create_dir_all(path.parent().unwrap()).unwrap();
+    fs::write(&path, content).unwrap();
+    path
+}
+
+#[test]
+fn threads_change_nothing() {
+    let records = pages(60, 90_000);
+    let members = each(&records, gzip);
+    // Stored as it is, each inner member looks like the start of a record.
+    let inner = members[..25].concat();
+    let holder =
+        gzip_at(0, &record_with("resource", "Content-Type: application/gzip\r\n", &inner, 0));
+    let mut zeroed = members.concat();
+    zeroed[1_200_000..1_200_064].fill(0);
+    let folder = tempfile::tempdir().unwrap();
+    for (name, archive, count, problems) in [
+        ("plain", records.concat(), 60, 0),
+        ("gzip", members.concat(), 60, 0),
+        ("zstd", each(&records, zstd).concat(), 60, 0),
+        ("whole", gzip(&records.concat()), 60, 0),
+        ("nested", [members[..9].concat(), holder, members[9..].concat()].concat(), 60, 0),
+        ("zeroed", zeroed, 59, 1),
+        ("cut", members.concat()[..members.concat().len() - 100].to_vec(), 60, 1),
+    ] {
+        assert!(archive.len() > 2 << 20, "{name} is too small to be shared out");
+        let inputs = [put(folder.path(), name, archive)];
+        let alone = run(&inputs, Format::Json, 1);
+        assert_eq!((alone.2.pages, alone.1.len()), (count, problems), "{name}");
+        assert!(alone == run(&inputs, Format::Json, 3), "{name}");
+    }
+}
+
+#[test]
+fn output_that_dwarfs_its_input_stays_in_order() {
+    let page = |number| format!("<pre>{number}{}", "x".repeat(6 << 20));
+    let record = |number| {
+        response(number, &http("Content-Encoding: zstd\r\n", &zstd(page(number).as_bytes())))
+    };
+    let padding = record_with("metadata", "", &vec![b' '; 3 << 20], 0);
+    let folder = tempfile::tempdir().unwrap();
+    let small: Vec<u8> = (0..5).flat_map(record).collect();
+    let inputs = [
+        put(folder.path(), "small", &small),
+        put(folder.path(), "large", [small, padding].concat()),
+    ];
+    let firsts: String =
+        run(&inputs, Format::Text, 2).0.lines().filter_map(|line| line.get(..1)).collect();
+    assert_eq!(firsts, "0123401234");
+}
+
+#[test]
+fn a_folder_gives_its_pages_and_archives_in_the_order_of_their_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let utf16: Vec<u8> = "\u{feff}<html>utf16".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for (name, content) in [
+        ("a.HTM", b"bare words".to_vec()),
+        ("b/index.php", b"\n<!-- x --><!DOCTYPE HTML>sniffed".to_vec()),
+        ("b/z.html.gz", gzip(b"<p>gzip")),
+        ("c", zstd(&pages(1, 0)[0])),
+        ("d", utf16),
+        ("._a.html", b"\0\x05\x16\x07\0\x02\0\0".to_vec()),
+        ("style.css", b"p { margin: 0 }".to_vec()),
+        ("logo.svg", b"<?xml version='1.0'?><svg><text>no".to_vec()),
+        ("logo.png", b"\x89PNG\r\n".to_vec()),
+    ] {
+        put(folder.path(), name, content);
+    }
+    for jobs in [1, 2] {
+        let (text, messages, counts) = run(&[folder.path().into()], Format::Text, jobs);
+        assert_eq!(text, "bare words\n\nsniffed\n\ngzip\n\nend\n\nutf16\n\n");
+        assert_eq!(messages, [""; 0]);
+        assert!(counts.skipped().any(|skipped| skipped == (Skip::NotHtml, 4)));
+    }
+}
+
+#[test]
+fn a_bad_input_is_reported_and_the_rest_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let cut = gzip(html(0, 2000).as_bytes());
+    let inputs = [
+        folder.path().join("missing\x1b[2J\u{9b}"),
+        put(folder.path(), "paper.html", "%PDF-1.7"),
+        put(folder.path(), "cut.gz", &cut[..cut.len() / 2]),
+        put(folder.path(), "notes", "just words"),
+    ];
+    for jobs in [1, 2] {
+        let (json, messages, counts) = run(&inputs, Format::Json, jobs);
+        assert_eq!((counts.pages, counts.truncated), (2, 1));
+        assert_eq!((counts.unreadable, counts.refused, counts.damaged), (1, 1, 1));
+        assert!(messages[0].contains(r"missing\u{1b}[2J\u{9b}: cannot read"), "{messages:?}");
+        assert!(messages[1].ends_with("it is a PDF file"), "{messages:?}");
+        assert!(json.contains(r#""text":"just words""#));
+    }
+}
