@@ -9,6 +9,8 @@ pub(crate) enum Failure {
     Input(String),
     /// Standard output could not be written.
     Output(io::Error),
+    /// The arguments do not go together.
+    Call(String),
     /// The exit status is 1, and the reason has been printed.
     Reported,
 }
@@ -27,15 +29,16 @@ impl Failure {
 
     /// Prints the message and returns the exit status.
     pub(crate) fn report(self) -> u8 {
+        let status = if matches!(self, Self::Call(_)) { 2 } else { 1 };
         let message = match self {
             Self::Reported => return 1,
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return 0,
             Self::Output(error) => format!("cannot write the output: {error}"),
-            Self::Input(message) => message,
+            Self::Input(message) | Self::Call(message) => message,
         };
         // With standard error closed there is nobody left to tell.
         let _ = writeln!(io::stderr(), "tagsift: {}", printable(&message, &[]));
-        1
+        status
     }
 }
 

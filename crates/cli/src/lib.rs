@@ -2,9 +2,12 @@
 //! install the same command.
 
 mod check;
+mod completions;
 mod document;
+mod extract;
 mod failure;
 mod json;
+mod progress;
 mod tokens;
 mod trace;
 mod tree;
@@ -29,10 +32,14 @@ Exit status: 0 all was read; 1 some input was unreadable, damaged or refused; 2 
 
 #[derive(Subcommand)]
 enum Command {
+    Extract(extract::Extract),
+    Links(extract::Links),
+    Text(extract::Text),
     Tokens(tokens::Tokens),
     Check(check::Check),
     Trace(trace::Trace),
     Tree(tree::Tree),
+    Completions(completions::Completions),
 }
 
 /// Runs the command with `arguments`, the first of which is its name. Returns the exit status.
@@ -46,10 +53,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         }
     };
     let outcome = match command {
+        Command::Extract(extract) => extract.run(),
+        Command::Links(links) => links.run(),
+        Command::Text(text) => text.run(),
         Command::Tokens(tokens) => tokens.run(),
         Command::Check(check) => check.run(),
         Command::Trace(trace) => trace.run(),
         Command::Tree(tree) => tree.run(),
+        Command::Completions(completions) => completions.run(),
     };
     outcome.map_or_else(Failure::report, |()| 0)
 }

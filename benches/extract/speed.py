@@ -1,0 +1,135 @@
+"""Times `tagsift extract` beside FastWARC + turbohtml.
+
+    cargo build --release && python benches/extract/speed.py [CASE...]
+
+Both sides read a file and find each page's URL, title, text and absolute links. tagsift is timed as
+a whole process that also writes JSON. The peer is timed inside this process, and writes nothing.
+Rounds alternate between the sides, and the best of each counts. MB/s is of HTML.
+"""
+
+import gzip
+import itertools
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import deflate
+import turbohtml
+import zstandard
+from fastwarc.warc import ArchiveIterator, WarcRecordType
+from workload import ARCHIVE_FIELDS, TAGSIFT, pages, records
+
+ROUNDS = 3
+COPIES = 5
+SMALL_FILES = 50_000
+UTF8 = "text/html; charset=utf-8"
+
+Page = tuple[str | None, str | None, str, list[str]]
+Sides = dict[str, Callable[[], object]]
+
+
+def peer_page(body: bytes, url: str | None, charset: str | None) -> Page:
+    document = turbohtml.parse(body, encoding=charset, positions=False)
+    title = document.select_one("title")
+    if url:
+        document.resolve_links(document.base_url(url))
+    links = document.xpath("//a/@href")
+    return url, title and title.text, document.to_text(), links
+
+
+def peer_archive(path: Path) -> Iterator[Page]:
+    kind = WarcRecordType.response
+    for found in ArchiveIterator(str(path), record_types=kind, inplace=True, fsspec_args=False):
+        yield peer_page(found.reader.read(), found.headers["WARC-Target-URI"], found.http_charset)
+
+
+def peer_folder(path: Path) -> Iterator[Page]:
+    return (peer_page(file.read_bytes(), None, None) for file in path.glob("*/*"))
+
+
+def extract(path: Path, *options: str, output: int = subprocess.DEVNULL) -> bytes:
+    command = [TAGSIFT, "extract", "--quiet", *options, str(path)]
+    return subprocess.run(command, stdout=output, check=True).stdout
+
+
+def compare(
+    name: str, path: Path, size: int, peer: Callable[[Path], Iterator[Page]], more: Sides
+) -> None:
+    """Prints the speed of each side, after checking that both find about the same."""
+    lines = extract(path, "--fields=links", output=subprocess.PIPE).splitlines()
+    ours = [len(json.loads(line)["links"]) for line in lines]
+    theirs = [len(links) for *_, links in peer(path)]
+    if len(ours) != len(theirs) or abs(sum(ours) - sum(theirs)) > 0.03 * sum(theirs):
+        sys.exit(f"{name}: {len(ours)} pages, {sum(ours)} links; peer {len(theirs)}, {sum(theirs)}")
+
+    sides: Sides = {
+        "peer": lambda: sum(1 for _ in peer(path)),
+        "tagsift, 1 core": partial(extract, path, "--jobs=1", f"--fields={ARCHIVE_FIELDS}"),
+        "tagsift, 2 cores": partial(extract, path, "--jobs=2", f"--fields={ARCHIVE_FIELDS}"),
+        "tagsift, 1 core, all fields": partial(extract, path, "--jobs=1"),
+        **more,
+    }
+    best = dict.fromkeys(sides, float("inf"))
+    for _, (side, run) in itertools.product(range(ROUNDS), sides.items()):
+        start = time.perf_counter()
+        run()
+        best[side] = min(best[side], time.perf_counter() - start)
+    print(f"\n{name}: {len(ours)} pages, {size / 1e6:.0f} MB, {sum(ours)} links")
+    print(f"{'':30}{'MB/s':>8}{'x peer':>9}{'x 1 core':>10}")
+    for side, seconds in best.items():
+        ratios = f"{best['peer'] / seconds:9.2f}{best['tagsift, 1 core'] / seconds:10.2f}"
+        print(f"{side:30}{size / 1e6 / seconds:8.0f}{ratios}")
+
+
+def archive(name: str, folder: Path) -> None:
+    legacy = name == "legacy"
+    bodies = pages("legacy" if legacy else "web")
+    size = sum(map(len, bodies))
+    copies = COPIES * round(44e6 / size) // (2 if legacy else 1)
+    plain = list(records(bodies, "text/html" if legacy else UTF8))
+    more: Sides = {}
+    if name == "whole-gzip":
+        content = deflate.gzip_compress(b"".join(plain) * copies, 6)
+    elif name == "zstd":
+        content = b"".join(map(zstandard.ZstdCompressor(write_checksum=True).compress, plain)) * copies
+    elif name == "plain":
+        content = b"".join(plain) * copies
+    else:
+        members = [gzip.compress(one, 6) for one in plain] * copies
+        content = b"".join(members)
+        more["libdeflate, inflating only"] = lambda: sum(
+            len(deflate.gzip_decompress(member)) for member in members
+        )
+    path = folder / "archive"
+    path.write_bytes(content)
+    compare(name, path, size * copies, peer_archive, more)
+
+
+def small_files(name: str, folder: Path) -> None:
+    """Each file is 4 KB from the start of a page's body."""
+    starts = [(page, max(page.find(b"<body"), 0)) for page in pages("web")]
+    bodies = [page[at : at + 4096].decode(errors="ignore").encode() for page, at in starts]
+    size = 0
+    for number, body in zip(range(SMALL_FILES), itertools.cycle(bodies)):
+        path = folder / str(number // 1000) / f"{number}.html"
+        path.parent.mkdir(exist_ok=True)
+        size += path.write_bytes(b"<!DOCTYPE html><meta charset=utf-8>" + body)
+    compare(name, folder, size, peer_folder, {})
+
+
+CASES = {
+    **dict.fromkeys(["gzip", "zstd", "whole-gzip", "plain", "legacy"], archive),
+    "small-files": small_files,
+}
+
+if __name__ == "__main__":
+    for case in sys.argv[1:] or CASES:
+        if case not in CASES:
+            sys.exit(f"the cases are {', '.join(CASES)}")
+        with tempfile.TemporaryDirectory() as scratch:
+            CASES[case](case, Path(scratch))

@@ -1,0 +1,27 @@
+//! `tagsift completions`: a script that teaches a shell the commands and their options.
+
+use std::io::{self, Write};
+
+use clap::{Args, CommandFactory};
+use clap_complete::Shell;
+
+use crate::{Arguments, Failure};
+
+/// Print a completion script for a shell
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  source <(tagsift completions bash)
+  tagsift completions fish > ~/.config/fish/completions/tagsift.fish")]
+pub(crate) struct Completions {
+    shell: Shell,
+}
+
+impl Completions {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        // The generator panics if its writer fails, as a closed pipe does.
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut Arguments::command(), "tagsift", &mut script);
+        Ok(io::stdout().write_all(&script)?)
+    }
+}

@@ -1,0 +1,165 @@
+//! `tagsift extract`, `links` and `text`: pages and archives in bulk.
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use bytesize::ByteSize;
+use clap::{Args, ValueEnum};
+use tagsift_extract::{Compression, Fields, Format, Options, Run, RunError, Statuses};
+
+use crate::Failure;
+use crate::document::Decoding;
+use crate::progress::Progress;
+
+/// Print a JSON record a page, from HTML files, folders and WARC archives
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tagsift extract crawl.warc.gz > pages.jsonl
+  tagsift extract --fields url,title,text mirror/
+  tagsift extract --output-dir out --compress zstd crawl/*.warc.gz
+  curl -s https://example.com | tagsift extract --url https://example.com")]
+pub(crate) struct Extract {
+    /// The fields of each record, with commas between; the others cost nothing
+    #[arg(short, long, value_name = "LIST", default_value_t = Fields::ALL)]
+    fields: Fields,
+
+    #[command(flatten)]
+    bulk: Bulk,
+}
+
+/// Print the URL of every link, one a line
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tagsift links --url https://example.com/docs/ page.html
+  tagsift links crawl.warc.gz | sort | uniq -c | sort -rn | head")]
+pub(crate) struct Links {
+    #[command(flatten)]
+    bulk: Bulk,
+}
+
+/// Print the text that a reader sees, with an empty line after each page
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  tagsift text page.html
+  tagsift text crawl.warc.gz | wc -w")]
+pub(crate) struct Text {
+    #[command(flatten)]
+    bulk: Bulk,
+}
+
+#[derive(Args)]
+struct Bulk {
+    /// HTML files, WARC archives (plain, gzip or zstd) and folders of them, or - for standard input
+    #[arg(value_name = "INPUT", default_value = "-")]
+    inputs: Vec<PathBuf>,
+
+    /// A single document's address, against which its links are resolved
+    #[arg(long, value_parser = address)]
+    url: Option<String>,
+
+    #[command(flatten)]
+    decoding: Decoding,
+
+    /// The HTTP statuses of the archived pages to read, such as 2xx,404 or 200-399 or all
+    #[arg(long, value_name = "LIST", default_value = "2xx")]
+    status: Statuses,
+
+    /// Refuse a page that decompresses to more than this
+    #[arg(long, value_name = "SIZE", default_value_t = ByteSize(Options::default().max_page_size as u64))]
+    max_page_size: ByteSize,
+
+    /// Write one file an input into this folder; a rerun skips those that are finished
+    #[arg(short, long, value_name = "FOLDER")]
+    output_dir: Option<PathBuf>,
+
+    /// Compress the files in the output folder
+    #[arg(long, value_name = "FORMAT", requires = "output_dir")]
+    compress: Option<Compress>,
+
+    /// The number of threads [default: one a core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=4096))]
+    jobs: Option<u16>,
+
+    /// Report only problems: no progress bar and no summary
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Compress {
+    None,
+    Gzip,
+    Zstd,
+}
+
+fn address(text: &str) -> Result<String, String> {
+    let example = "give a whole address, such as https://example.com/page";
+    match url::Url::parse(text) {
+        Ok(url) if url.cannot_be_a_base() => Err(example.into()),
+        Ok(_) => Ok(text.into()),
+        Err(error) => Err(format!("{error}; {example}")),
+    }
+}
+
+impl Extract {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        self.bulk.run(Format::Json, self.fields)
+    }
+}
+
+impl Links {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        self.bulk.run(Format::Links, Fields::ALL)
+    }
+}
+
+impl Text {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        self.bulk.run(Format::Text, Fields::ALL)
+    }
+}
+
+impl Bulk {
+    fn run(self, format: Format, fields: Fields) -> Result<(), Failure> {
+        if self.url.is_some() && (self.inputs.len() > 1 || self.inputs[0].is_dir()) {
+            return Err(Failure::Call(
+                "--url is the address of a single document; give one file".into(),
+            ));
+        }
+        let mut options = Options::default();
+        options.fields = fields;
+        options.statuses = self.status;
+        options.max_page_size = self.max_page_size.0.try_into().unwrap_or(usize::MAX);
+        options.encoding = self.decoding.encoding;
+        options.content_type = self.decoding.content_type;
+        options.url = self.url;
+        let mut run = Run::new(options, format);
+        if let Some(jobs) = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into())) {
+            run = run.jobs(jobs);
+        }
+
+        let progress = Progress::start(&self.inputs, self.quiet, self.output_dir.is_none());
+        let outcome = match &self.output_dir {
+            None => run.to_writer(&self.inputs, io::stdout().lock(), |event| progress.show(event)),
+            Some(folder) => {
+                let compression = match self.compress {
+                    None | Some(Compress::None) => Compression::None,
+                    Some(Compress::Gzip) => Compression::Gzip,
+                    Some(Compress::Zstd) => Compression::Zstd,
+                };
+                run.to_directory(&self.inputs, folder, compression, |event| progress.show(event))
+            }
+        };
+        let counts = outcome.map_err(|error| match error {
+            RunError::Write(error) => Failure::Output(error),
+            RunError::Conflict(message) => Failure::Call(message),
+            error => Failure::Input(error.to_string()),
+        })?;
+        progress.finish(&counts);
+        if counts.problems() > 0 { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
