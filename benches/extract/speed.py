@@ -44,7 +44,7 @@ def peer_page(body: bytes, url: str | None, charset: str | None) -> Page:
 
 def peer_archive(path: Path) -> Iterator[Page]:
     kind = WarcRecordType.response
-    for found in ArchiveIterator(str(path), record_types=kind, inplace=True, fsspec_args=False):
+    for found in ArchiveIterator(str(path), record_types=kind):
         yield peer_page(found.reader.read(), found.headers["WARC-Target-URI"], found.http_charset)
 
 

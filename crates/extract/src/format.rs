@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::scan::{self, BLOCK, Scanner};
-use crate::{Field, Fields, Record, Value};
+use crate::{Cells, Field, Fields, Record, Value};
 
 /// How a record is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,31 +73,48 @@ impl Writer<'_> {
                     }
                     self.close("]");
                 }
-                Value::Rows(keys, cells) => {
-                    self.raw("[");
-                    for row in cells.cells.as_slice().chunks(keys.len()) {
-                        self.object(keys, cells.strings, row);
-                        self.raw(",");
-                    }
-                    self.close("]");
-                }
+                Value::Rows(keys, cells) => self.objects(keys, &cells),
             }
             self.raw(",");
         }
         self.close("}\n");
     }
 
-    fn object(&mut self, keys: &[&str], strings: &str, row: &[Option<Range<usize>>]) {
-        self.raw("{");
-        for (key, cell) in keys.iter().zip(row) {
-            self.key(key);
+    fn objects(&mut self, keys: &[&str], cells: &Cells<'_>) {
+        // `},{"url":` and `,"text":`, padded so that each can be copied as a block.
+        let mut openings = Vec::with_capacity(keys.len());
+        for key in keys {
+            let mut opening = Vec::with_capacity(BLOCK);
+            let before = if openings.is_empty() { "},{\"" } else { ",\"" };
+            [before, key, "\":"].iter().for_each(|part| opening.extend_from_slice(part.as_bytes()));
+            let length = opening.len();
+            opening.resize(BLOCK, 0);
+            openings.push((opening, length));
+        }
+        self.raw("[");
+        let mut skipped = "},".len();
+        for (cell, (opening, length)) in cells.cells.clone().zip(openings.iter().cycle()) {
+            self.copy(opening, std::mem::take(&mut skipped)..*length);
             match cell {
-                Some(range) => self.string(strings, range.clone()),
+                Some(range) => self.string(cells.strings, range.clone()),
                 None => self.raw("null"),
             }
-            self.raw(",");
         }
-        self.close("}");
+        self.raw(if cells.len() > 0 { "}]" } else { "]" });
+    }
+
+    /// Appends `bytes[range]`. Copying a whole block and dropping the excess is faster than a copy
+    /// of varying length.
+    #[inline(always)]
+    fn copy(&mut self, bytes: &[u8], range: Range<usize>) {
+        match bytes[range.start..].first_chunk::<BLOCK>() {
+            Some(block) if range.len() <= BLOCK => {
+                let end = self.out.len() + range.len();
+                self.out.extend_from_slice(block);
+                self.out.truncate(end);
+            }
+            _ => self.out.extend_from_slice(&bytes[range]),
+        }
     }
 
     #[inline(always)]
@@ -157,12 +174,12 @@ impl Writer<'_> {
                     [0xc2, ..] => continue,
                     _ => (bytes[at], 1),
                 };
-                self.out.extend_from_slice(&bytes[done..at]);
+                self.copy(bytes, done..at);
                 escape(self.out, code);
                 done = at + length;
             }
             block += BLOCK;
         }
-        self.out.extend_from_slice(&bytes[done..range.end]);
+        self.copy(bytes, done..range.end);
     }
 }

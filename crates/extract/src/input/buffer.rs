@@ -22,12 +22,14 @@ pub(crate) struct Buffer {
     start: usize,
     end: usize,
     position: u64,
+    /// Whether `storage` was made by [`room`](Self::room), and is worth keeping as a spare.
+    reusable: bool,
 }
 
 impl Buffer {
     /// A buffer that holds `bytes`, the first of which is at `position`.
     pub(crate) fn holding(bytes: Vec<u8>, position: u64) -> Self {
-        Self { start: 0, end: bytes.len(), storage: bytes, position }
+        Self { start: 0, end: bytes.len(), storage: bytes, position, reusable: false }
     }
 
     pub(crate) fn data(&self) -> &[u8] {
@@ -61,6 +63,7 @@ impl Buffer {
     pub(crate) fn room(&mut self, size: usize) -> &mut [u8] {
         if self.storage.is_empty() {
             self.storage = SPARE.with_borrow_mut(Vec::pop).unwrap_or_default();
+            self.reusable = true;
         }
         let held = self.end - self.start;
         if self.start > 0 && self.start >= held {
@@ -96,7 +99,7 @@ impl Buffer {
 
 impl Drop for Buffer {
     fn drop(&mut self) {
-        if (2 * READ_SIZE..=SPARE_SIZE).contains(&self.storage.len()) {
+        if self.reusable && self.storage.len() <= SPARE_SIZE {
             // A buffer dropped while its thread ends has nobody to leave its storage to.
             let _ = SPARE.try_with(|spare| {
                 let mut spare = spare.borrow_mut();

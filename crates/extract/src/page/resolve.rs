@@ -46,7 +46,7 @@ impl Resolver {
     /// Appends the URL that `written` stands for to `out`. False if it stands for none.
     pub(super) fn resolve(&mut self, written: &str, out: &mut String) -> Result<bool, TooManyUrls> {
         let start = out.len();
-        let written = written.trim_matches(|c| c <= ' ');
+        let written = trim(written);
         let mut valid = true;
         if !plain_url::resolve(written, self.base.as_ref().zip(self.prefixes.as_ref()), out) {
             match self.parse(written) {
@@ -71,6 +71,14 @@ impl Resolver {
         }
         let encoding = self.encoding;
         options.encoding_override(Some(&|query| encode_query(query, encoding))).parse(written)
+    }
+}
+
+#[inline]
+fn trim(written: &str) -> &str {
+    match written.as_bytes() {
+        [b'!'.., .., b'!'..] => written,
+        _ => written.trim_matches(|c| c <= ' '),
     }
 }
 
