@@ -77,7 +77,7 @@ impl Resolver {
 #[inline]
 fn trim(written: &str) -> &str {
     match written.as_bytes() {
-        [b'!'.., .., b'!'..] => written,
+        [b'!'..=0xff, .., b'!'..=0xff] => written,
         _ => written.trim_matches(|c| c <= ' '),
     }
 }
