@@ -1,7 +1,5 @@
 //! Crawled pages, with html5ever's DOM and the `url` crate as the reference.
 
-use std::collections::BTreeSet;
-
 use html5ever::tendril::TendrilSink;
 use html5ever::{ParseOpts, ns};
 use scraper::node::Element;
@@ -17,8 +15,6 @@ const ADDRESS: &str = "https://example.com/dir/page?q";
 struct Reference {
     title: Option<String>,
     links: Vec<String>,
-    /// The links, without those whose element the tree builder copied or moved.
-    distinct: BTreeSet<String>,
 }
 
 fn reference(html: &str) -> Reference {
@@ -55,7 +51,7 @@ fn reference(html: &str) -> Reference {
     let title = elements.iter().find(|found| is(found.value(), "title")).map(|title| {
         Vec::from_iter(title.text().collect::<String>().split_ascii_whitespace()).join(" ")
     });
-    Reference { title, distinct: links.iter().cloned().collect(), links }
+    Reference { title, links }
 }
 
 /// Whether `part` is `whole` with some items left out.
@@ -72,14 +68,12 @@ fn links_and_titles_are_those_of_the_dom() {
         let html = String::from_utf8(bytes).unwrap();
         let (ours, dom) = (page.extract(&html).unwrap(), reference(&html));
         assert_eq!(ours.title, dom.title, "{path:?}");
-        // A tree builder copies an `a` that is left open across blocks, and moves one that strays
-        // between table rows. A record has each once, where it was written.
+        // A tree builder copies an `a` that is left open across blocks. A record has it once.
         let links = Vec::from_iter(ours.links.keys());
-        assert!(dom.distinct.iter().eq(BTreeSet::from_iter(links.iter().copied())), "{path:?}");
+        assert!(is_subsequence(&links, &dom.links), "{path:?}");
+        assert!(dom.links.iter().all(|link| links.contains(&link.as_str())), "{path:?}");
         if links != dom.links {
-            let moved = if is_subsequence(&links, &dom.links) { "" } else { ", and moves some" };
-            let copies = dom.links.len().checked_sub(links.len()).expect("no link is given twice");
-            println!("{path:?}: the DOM has {copies} copies of links{moved}");
+            println!("{path:?}: the DOM has {} copies of links", dom.links.len() - links.len());
         }
     }
 }
