@@ -96,7 +96,9 @@ def archive(name: str, folder: Path) -> None:
     if name == "whole-gzip":
         content = deflate.gzip_compress(b"".join(plain) * copies, 6)
     elif name == "zstd":
-        content = b"".join(map(zstandard.ZstdCompressor(write_checksum=True).compress, plain)) * copies
+        content = (
+            b"".join(map(zstandard.ZstdCompressor(write_checksum=True).compress, plain)) * copies
+        )
     elif name == "plain":
         content = b"".join(plain) * copies
     else:

@@ -57,6 +57,8 @@ fn an_archive_on_a_pipe_gives_what_the_file_gives() {
 
 #[test]
 fn a_single_document_takes_its_address_type_and_encoding() {
+    let utf16: Vec<u8> = "Привет".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(run(&["text", "--encoding", "utf-16le"], &utf16).1, "Привет\n\n");
     let page = b"<p>\xe4<a href=?\xe4>";
     let output = |arguments: &[&str]| run(arguments, page).1;
     assert_eq!(output(&["text", "--content-type", "text/html; charset=koi8-r"]), "Д\n\n");

@@ -5,8 +5,11 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
 use crate::capture::{Capture, Item, Origin};
 use crate::input::{self, Content, Stop, Stream};
+use crate::page::XHTML;
 use crate::problem::Damage;
 use crate::warc::{self, Codings, Framer};
 use crate::{Options, Problem, ProblemKind, Skip};
@@ -36,7 +39,12 @@ pub(crate) struct Reader<R> {
 
 impl<R: Read> Reader<R> {
     pub(crate) fn open(input: R, source: Arc<str>, expect: Expect, options: &Options) -> Self {
-        let (stream, content) = input::open(input);
+        let (stream, mut content) = input::open(input);
+        // Without a byte order mark, UTF-16 does not look like text.
+        if content == Content::OTHER && [Some(UTF_16LE), Some(UTF_16BE)].contains(&options.encoding)
+        {
+            content = Content::Text;
+        }
         let state = classify(&stream, content, &source, expect);
         Self { state, ..Self::archive(stream, source, options) }
     }
@@ -98,7 +106,9 @@ impl<R: Read> Reader<R> {
         Item::Page(Capture {
             body,
             codings: Codings::default(),
-            content_type: options.content_type.clone(),
+            // A browser, too, reads a file as XHTML by its name.
+            content_type: (options.content_type.clone())
+                .or_else(|| is_named(&self.source, &["xhtml", "xht"]).then(|| XHTML.into())),
             typed: true,
             origin: Origin { url: options.url.clone(), truncated, ..Origin::default() },
         })
@@ -107,12 +117,7 @@ impl<R: Read> Reader<R> {
 
 /// Content decides. The name only says whether a file in a folder was meant to be read.
 fn classify(stream: &Stream<impl Read>, content: Content, source: &str, expect: Expect) -> State {
-    let name = Path::new(source).file_name().unwrap_or_default().to_ascii_lowercase();
-    let name = name.to_string_lossy();
-    // macOS keeps a file's attributes in `._` + its name, on disks that cannot hold them.
-    let named = |kinds: &[&str]| {
-        !name.starts_with("._") && name.split(['.', '?']).skip(1).any(|part| kinds.contains(&part))
-    };
+    let named = |kinds: &[&str]| is_named(source, kinds);
     let named_page = named(&["html", "htm", "xhtml", "xht", "shtml"]);
     let named_archive = !named_page && named(&["warc", "wacz"]);
     let refuse = |message: &str| {
@@ -141,4 +146,12 @@ fn classify(stream: &Stream<impl Read>, content: Content, source: &str, expect: 
         Content::Text if expect == Expect::Anything && !named_page => skip(Skip::NotHtml),
         Content::Empty | Content::Text | Content::Html => State::Page,
     }
+}
+
+/// Whether one of a file's extensions is among `kinds`, as in `a.html.gz` or `a.html?page=2`.
+fn is_named(source: &str, kinds: &[&str]) -> bool {
+    let name = Path::new(source).file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    let is_kind = |part: &str| kinds.iter().any(|kind| part.eq_ignore_ascii_case(kind));
+    // macOS keeps a file's attributes in `._` + its name, on disks that cannot hold them.
+    !name.starts_with("._") && name.split(['.', '?']).skip(1).any(is_kind)
 }

@@ -25,6 +25,10 @@ pub(crate) enum Content {
     Binary(&'static str),
 }
 
+impl Content {
+    pub(crate) const OTHER: Self = Self::Binary("binary data");
+}
+
 const SIGNATURES: [(&[u8], &str); 9] = [
     (b"PK\x03\x04", "a ZIP or WACZ file; unzip it first"),
     (b"\xfd7zXZ\0", "compressed with xz; pipe it in through `xz -dc`"),
@@ -42,7 +46,7 @@ pub(crate) fn open<R: Read>(reader: R) -> (Stream<R>, Content) {
     let mut input = Window::new(reader);
     let start = input.peek(SAMPLE);
     let (mut container, plain) = (Container::of(start), judge(start));
-    if container.is_none() && matches!(plain, Content::Binary(_)) {
+    if container.is_none() && matches!(plain, Content::Text | Content::Binary(_)) {
         // Perhaps a compressed archive that has lost its first bytes.
         let start = input.peek(SEARCH);
         container = [Container::Gzip, Container::Zstd(None)]
@@ -55,12 +59,12 @@ pub(crate) fn open<R: Read>(reader: R) -> (Stream<R>, Content) {
     if matches!(content, Content::Empty | Content::Text | Content::Binary(_)) {
         stream.need(SEARCH);
         let data = stream.data();
-        let resumes = matches!(stream.stop(), Some(Stop::Corrupt { next: Some(_), .. }));
-        let has_record =
-            || memmem::find_iter(data, b"\r\n\r\nWARC/").any(|at| starts_record(&data[at + 4..]));
-        if resumes || has_record() {
+        if memmem::find_iter(data, b"\r\n\r\nWARC/").any(|at| starts_record(&data[at + 4..])) {
             content = Content::Warc;
         }
+    }
+    if matches!(stream.stop(), Some(Stop::Corrupt { next: Some(_), .. })) {
+        content = Content::Warc;
     }
     (stream, content)
 }
@@ -81,7 +85,7 @@ fn judge(start: &[u8]) -> Content {
     } else if looks_like_text(start) {
         Content::Text
     } else {
-        Content::Binary("binary data")
+        Content::OTHER
     }
 }
 

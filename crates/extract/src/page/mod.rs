@@ -17,7 +17,7 @@ use walk::{Unresolved, Urls, Walk};
 
 use crate::{Field, Fields, Record, Table};
 
-const XHTML: &str = "application/xhtml+xml";
+pub(crate) const XHTML: &str = "application/xhtml+xml";
 
 /// What is known of a page besides its content, and what to take from it.
 ///

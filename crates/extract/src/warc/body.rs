@@ -54,7 +54,7 @@ impl Codings {
             match name.trim_ascii() {
                 b"chunked" => self.chunked = true,
                 b"" | b"identity" => {}
-                _ if self.layers.len() == MAX_LAYERS => {}
+                _ if self.layers.len() > MAX_LAYERS => {}
                 b"gzip" | b"x-gzip" | b"zstd" => self.layers.push(Coding::Marked),
                 b"deflate" => self.layers.push(Coding::Deflate),
                 b"br" => self.layers.push(Coding::Brotli),
@@ -89,6 +89,9 @@ impl Codings {
             }
             // Compressed data that is complete proves the page whole, whatever its last chunk lacks.
             (page, flaw) = (Cow::Owned(decoded), layer_flaw);
+        }
+        if Container::of(&page).is_some() || layers.next().is_some() {
+            return (Cow::Borrowed(&[]), Some(Flaw::Undecodable));
         }
         let as_sent = matches!(page, Cow::Borrowed(_)) && self.layers.is_empty() && !self.chunked;
         if as_sent && self.length.is_some_and(|length| length > body.len() as u64 + LENGTH_SLACK) {

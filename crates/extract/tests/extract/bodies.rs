@@ -119,6 +119,14 @@ fn a_body_that_cannot_be_decoded_is_reported() {
 }
 
 #[test]
+fn compression_is_undone_four_layers_deep() {
+    let layered = |count| (0..count).fold(html(0, 0).into_bytes(), |body, _| gzip(&body));
+    read(&response(0, &http("", &layered(4)))).assert_sound(1, "four");
+    let five = read(&response(0, &http("", &layered(5))));
+    assert_eq!((five.counts.pages, five.counts.damaged), (0, 1));
+}
+
+#[test]
 fn a_page_past_the_limit_is_refused_and_the_rest_goes_on() {
     let page = html(1, 5000).into_bytes();
     for (header, encode) in CODINGS.into_iter().chain([("", PACKS[0].1)]) {

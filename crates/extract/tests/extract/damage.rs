@@ -100,6 +100,20 @@ fn junk_before_between_and_after_records_costs_none() {
 }
 
 #[test]
+fn an_archive_is_recognised_without_its_first_bytes() {
+    let stored: Pack = |record| gzip_at(0, record);
+    for pack in [gzip, zstd, stored] {
+        for fill in [0, b'x', 0xff] {
+            let mut archive = each(&pages(3, 200), pack).concat();
+            archive[..44].fill(fill);
+            let outcome = read(&archive);
+            assert_eq!((outcome.whole(), outcome.problems.len()), (vec![1, 2], 1), "{fill}");
+            assert_eq!(outcome.records[0].offset, Some(pack(&pages(1, 200)[0]).len() as u64));
+        }
+    }
+}
+
+#[test]
 fn a_length_that_is_far_off_costs_only_its_record() {
     for (name, pack) in PACKS {
         for error in [-150, 150, 1500, 1 << 30, isize::MAX] {

@@ -70,6 +70,7 @@ fn a_folder_gives_its_pages_and_archives_in_the_order_of_their_names() {
         ("b/z.html.gz", gzip(b"<p>gzip")),
         ("c", zstd(&pages(1, 0)[0])),
         ("d", utf16),
+        ("e.xhtml", b"<script src='s'/>xhtml".to_vec()),
         ("._a.html", b"\0\x05\x16\x07\0\x02\0\0".to_vec()),
         ("style.css", b"p { margin: 0 }".to_vec()),
         ("logo.svg", b"<?xml version='1.0'?><svg><text>no".to_vec()),
@@ -79,7 +80,7 @@ fn a_folder_gives_its_pages_and_archives_in_the_order_of_their_names() {
     }
     for jobs in [1, 2] {
         let (text, messages, counts) = run(&[folder.path().into()], Format::Text, jobs);
-        assert_eq!(text, "bare words\n\nsniffed\n\ngzip\n\nend\n\nutf16\n\n");
+        assert_eq!(text, "bare words\n\nsniffed\n\ngzip\n\nend\n\nutf16\n\nxhtml\n\n");
         assert_eq!(messages, [""; 0]);
         assert!(counts.skipped().any(|skipped| skipped == (Skip::NotHtml, 4)));
     }
