@@ -4,7 +4,7 @@
 
 Both sides read a file and find each page's URL, title, text and absolute links. tagsift is timed as
 a whole process that also writes JSON. The peer is timed inside this process, and writes nothing.
-Rounds alternate between the sides, and the best of each counts. MB/s is of HTML.
+Each round runs every side. A ratio is the median of the rounds' ratios. MB/s is of HTML.
 """
 
 import gzip
@@ -16,7 +16,10 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from operator import truediv
 from pathlib import Path
+from statistics import median
+from typing import cast
 
 import deflate
 import turbohtml
@@ -24,7 +27,7 @@ import zstandard
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 from workload import ARCHIVE_FIELDS, TAGSIFT, pages, records
 
-ROUNDS = 3
+ROUNDS = 7
 COPIES = 5
 SMALL_FILES = 50_000
 UTF8 = "text/html; charset=utf-8"
@@ -38,8 +41,8 @@ def peer_page(body: bytes, url: str | None, charset: str | None) -> Page:
     title = document.select_one("title")
     if url:
         document.resolve_links(document.base_url(url))
-    links = document.xpath("//a/@href")
-    return url, title and title.text, document.to_text(), links
+    links = cast(list[str], document.xpath("//a/@href"))
+    return url, None if title is None else title.text, document.to_text(), links
 
 
 def peer_archive(path: Path) -> Iterator[Page]:
@@ -74,16 +77,16 @@ def compare(
         "tagsift, 1 core, all fields": partial(extract, path, "--jobs=1"),
         **more,
     }
-    best = dict.fromkeys(sides, float("inf"))
+    times: dict[str, list[float]] = {side: [] for side in sides}
     for _, (side, run) in itertools.product(range(ROUNDS), sides.items()):
         start = time.perf_counter()
         run()
-        best[side] = min(best[side], time.perf_counter() - start)
+        times[side].append(time.perf_counter() - start)
     print(f"\n{name}: {len(ours)} pages, {size / 1e6:.0f} MB, {sum(ours)} links")
-    print(f"{'':30}{'MB/s':>8}{'x peer':>9}{'x 1 core':>10}")
-    for side, seconds in best.items():
-        ratios = f"{best['peer'] / seconds:9.2f}{best['tagsift, 1 core'] / seconds:10.2f}"
-        print(f"{side:30}{size / 1e6 / seconds:8.0f}{ratios}")
+    print(f"{'':30}{'MB/s':>8}{'x peer':>10}{'x 1 core':>10}")
+    for side, own in times.items():
+        ratios = [median(map(truediv, times[other], own)) for other in ("peer", "tagsift, 1 core")]
+        print(f"{side:30}{size / 1e6 / median(own):8.0f}{ratios[0]:10.2f}{ratios[1]:10.2f}")
 
 
 def archive(name: str, folder: Path) -> None:
@@ -94,7 +97,7 @@ def archive(name: str, folder: Path) -> None:
     plain = list(records(bodies, "text/html" if legacy else UTF8))
     more: Sides = {}
     if name == "whole-gzip":
-        content = deflate.gzip_compress(b"".join(plain) * copies, 6)
+        content = bytes(deflate.gzip_compress(b"".join(plain) * copies, 6))
     elif name == "zstd":
         content = (
             b"".join(map(zstandard.ZstdCompressor(write_checksum=True).compress, plain)) * copies

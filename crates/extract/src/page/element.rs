@@ -80,9 +80,7 @@ const SLOT_BITS: u32 = 10;
 /// For a longer name it only says that a search is worth while.
 struct Names {
     multiplier: u64,
-    /// For each slot, an index into `entries`.
-    slots: [u8; 1 << SLOT_BITS],
-    entries: [(u64, Element); 128],
+    slots: [(u64, Element); 1 << SLOT_BITS],
 }
 
 static NAMES: Names = {
@@ -98,30 +96,27 @@ static NAMES: Names = {
 impl Names {
     /// `None` if two names would share a slot.
     const fn with(multiplier: u64) -> Option<Self> {
-        let mut names = Self { multiplier, slots: [0; _], entries: [(0, INLINE); _] };
-        let (mut group, mut count) = (0, 0);
-        while group < GROUPS.len() {
-            let (gap, role, mut list) = GROUPS[group];
-            while let [name, rest @ ..] = list {
-                list = rest;
+        let mut names = Self { multiplier, slots: [(0, INLINE); _] };
+        let mut groups = GROUPS;
+        while let [(gap, role, group), later @ ..] = groups {
+            let (element, mut group) = (Element { gap: *gap, role: *role }, *group);
+            while let [name, rest @ ..] = group {
                 let word = pack(name);
-                let slot = names.slot(word);
-                if names.slots[slot] != 0 && names.entries[names.slots[slot] as usize].0 != word {
+                let slot = &mut names.slots[slot(word, multiplier)];
+                if slot.0 != 0 && slot.0 != word {
                     return None;
                 }
-                count += 1;
-                names.slots[slot] = count as u8;
-                names.entries[count] =
-                    (word, if name.len() > 8 { INLINE } else { Element { gap, role } });
+                *slot = (word, if name.len() > 8 { INLINE } else { element });
+                group = rest;
             }
-            group += 1;
+            groups = later;
         }
         Some(names)
     }
+}
 
-    const fn slot(&self, word: u64) -> usize {
-        (word.wrapping_mul(self.multiplier) >> (64 - SLOT_BITS)) as usize
-    }
+const fn slot(word: u64, multiplier: u64) -> usize {
+    (word.wrapping_mul(multiplier) >> (64 - SLOT_BITS)) as usize
 }
 
 /// The first eight bytes of a name as a little-endian word.
@@ -144,13 +139,11 @@ impl Element {
             }
             None => pack(name),
         };
-        let index = usize::from(NAMES.slots[NAMES.slot(word)]) % NAMES.entries.len();
-        let index = index * usize::from(NAMES.entries[index].0 == word);
-        if name.len() > 8 && index > 0 {
-            Self::with_long_name(name)
-        } else {
-            NAMES.entries[index].1
+        let (known, element) = NAMES.slots[slot(word, NAMES.multiplier)];
+        if name.len() > 8 && known == word {
+            return Self::with_long_name(name);
         }
+        std::hint::select_unpredictable(known == word, element, INLINE)
     }
 
     fn with_long_name(name: &str) -> Self {

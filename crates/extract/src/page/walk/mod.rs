@@ -98,22 +98,19 @@ impl<'a, 'r> Walk<'a, 'r> {
 
     #[inline(always)]
     fn next_token(&mut self) -> bool {
-        match self.tokenizer.next_token() {
-            Token::Character(Cow::Borrowed(text)) => {
-                let start = text.as_ptr().addr().wrapping_sub(self.html.as_ptr().addr());
-                self.characters(Run {
-                    text,
-                    bytes: self.html.as_bytes().get(start..).unwrap_or(text.as_bytes()),
-                });
+        // Tokens are taken apart by value and never lent, which keeps them in registers.
+        match self.tokenizer.next() {
+            Some(Token::Character(text) | Token::Cdata(text)) => self.characters(text),
+            Some(Token::StartTag(tag)) => self.start_tag(tag),
+            Some(Token::EndTag(Tag { name, attributes, .. })) => {
+                drop(attributes);
+                self.end_tag(name);
             }
-            Token::Character(text) | Token::Cdata(text) => self.characters(Run::from(&*text)),
-            Token::StartTag(tag) => self.start_tag(&tag),
-            Token::EndTag(tag) => {
-                let element = self.element(&tag, "</".len());
-                self.end_tag(&tag.name, element);
-            }
-            Token::Eof => return false,
-            _ => {}
+            Some(Token::Comment(text)) => drop(text),
+            Some(Token::Doctype(doctype)) => drop(doctype),
+            Some(Token::ProcessingInstruction(instruction)) => drop(instruction),
+            Some(_) => {}
+            None => return false,
         }
         true
     }
@@ -122,25 +119,29 @@ impl<'a, 'r> Walk<'a, 'r> {
     #[inline(always)]
     fn next_start_tag(&mut self) -> bool {
         let Some(tag) = self.tokenizer.next_start_tag() else { return false };
-        self.start_tag(&tag);
+        self.start_tag(tag);
         true
     }
 
     #[inline(always)]
-    fn element(&self, tag: &Tag<'a>, opening: usize) -> Element {
-        let written = match tag.name {
+    #[expect(clippy::ptr_arg, reason = "whether the name is borrowed matters")]
+    fn element(&self, name: &Cow<'a, str>, opening: usize) -> Element {
+        let written = match name {
             Cow::Borrowed(_) => &self.html.as_bytes()[self.tokenizer.span().start + opening..],
             Cow::Owned(_) => &[],
         };
-        Element::named(&tag.name, written)
+        Element::named(name, written)
     }
 
     #[inline(always)]
-    fn characters(&mut self, run: Run<'_>) {
+    fn characters(&mut self, text: Cow<'a, str>) {
         if self.preformatted == 0 && self.hidden.is_none() && !self.has_nul {
-            self.text.push(run);
+            // Borrowed text lies in the page, whose next bytes save padding a block.
+            let start = text.as_ptr().addr().wrapping_sub(self.html.as_ptr().addr());
+            let bytes = self.html.as_bytes().get(start..).filter(|rest| !rest.is_empty());
+            self.text.push(Run { text: &text, bytes: bytes.unwrap_or(text.as_bytes()) });
         } else if self.hidden.is_none() {
-            self.unusual_characters(run.text);
+            self.unusual_characters(&text);
         }
     }
 
@@ -154,11 +155,11 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     #[inline(always)]
-    fn start_tag(&mut self, tag: &Tag<'a>) {
-        let element = self.element(tag, "<".len());
+    fn start_tag(&mut self, Tag { name, attributes, self_closing }: Tag<'a>) {
+        let element = self.element(&name, "<".len());
         self.text.part(element.gap);
         if element.role != Role::None || self.hidden.is_some() {
-            self.notable_start_tag(tag, element);
+            self.notable_start_tag(&Tag { name, attributes, self_closing }, element);
         }
     }
 
@@ -211,8 +212,16 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     #[inline(always)]
-    fn end_tag(&mut self, name: &str, element: Element) {
+    fn end_tag(&mut self, name: Cow<'a, str>) {
+        let element = self.element(&name, "</".len());
         self.text.part(element.gap);
+        if element.role != Role::None || self.hidden.is_some() {
+            self.notable_end_tag(&name, element);
+        }
+    }
+
+    #[inline(always)]
+    fn notable_end_tag(&mut self, name: &str, element: Element) {
         if let Some(hidden) = &mut self.hidden {
             match hidden.depth.checked_sub(1) {
                 Some(depth) if name != hidden.name && !matches!(name, "svg" | "math") => {
