@@ -148,10 +148,14 @@ fn classify(stream: &Stream<impl Read>, content: Content, source: &str, expect: 
     }
 }
 
-/// Whether one of a file's extensions is among `kinds`, as in `a.html.gz` or `a.html?page=2`.
+/// Whether a file's extension is among `kinds`, as in `a.html`, `a.html.gz` or `a.html?page=2`.
 fn is_named(source: &str, kinds: &[&str]) -> bool {
+    const WRAPPERS: &[&str] = &["gz", "zst", "br", "xz", "bz2", "lz4", "zip", "open"];
+    let among = |part: &str, list: &[&str]| list.iter().any(|one| part.eq_ignore_ascii_case(one));
     let name = Path::new(source).file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let is_kind = |part: &str| kinds.iter().any(|kind| part.eq_ignore_ascii_case(kind));
+    let extensions =
+        name.split('?').next().and_then(|name| name.split_once('.')).unwrap_or_default().1;
+    let extension = extensions.rsplit('.').find(|part| !among(part, WRAPPERS));
     // macOS keeps a file's attributes in `._` + its name, on disks that cannot hold them.
-    !name.starts_with("._") && name.split(['.', '?']).skip(1).any(is_kind)
+    !name.starts_with("._") && extension.is_some_and(|extension| among(extension, kinds))
 }

@@ -96,13 +96,22 @@ impl Sink for Directory<'_> {
     }
 
     fn end(&mut self, counts: &Counts, is_archive: bool) -> Result<(), RunError> {
-        // A failed read may succeed next time, and a file that is no page has no output.
-        if counts.unreadable > 0 || (counts.pages == 0 && !is_archive) {
+        // A failed read may succeed next time.
+        if counts.unreadable > 0 {
             self.file = None;
             return Ok(());
         }
         let (name, stamp) = std::mem::take(&mut self.current);
         let path = self.folder.join(&name);
+        // A file that is no page has no output, not even from when it was one.
+        if counts.pages == 0 && !is_archive {
+            let stale = self.journal.get(&name).is_some() && path.exists();
+            return if stale {
+                fs::remove_file(&path).map_err(RunError::file(&path))
+            } else {
+                Ok(())
+            };
+        }
         let size =
             self.file().and_then(|file| file.finish(&path)).map_err(RunError::file(&path))?;
         self.journal.add(&name, &Entry { stamp, size, problems: counts.problems() })

@@ -77,6 +77,10 @@ fn a_rerun_does_only_what_is_missing_or_changed() {
     put(root.path(), "a/index.html", "now it is longer than before");
     assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 1);
     assert_eq!(outputs(&folder).len(), 4);
+
+    put(root.path(), "a/index.html", "%PDF-");
+    assert_eq!(write(&inputs, &folder, Compression::None, 1).refused, 1);
+    assert_eq!(outputs(&folder).len(), 3);
 }
 
 #[test]

@@ -67,12 +67,12 @@ fn a_folder_gives_its_pages_and_archives_in_the_order_of_their_names() {
     for (name, content) in [
         ("a.HTM", b"bare words".to_vec()),
         ("b/index.php", b"\n<!-- x --><!DOCTYPE HTML>sniffed".to_vec()),
-        ("b/z.html.gz", gzip(b"<p>gzip")),
+        ("b/z.html.gz", gzip(b"gzip")),
         ("c", zstd(&pages(1, 0)[0])),
         ("d", utf16),
         ("e.xhtml", b"<script src='s'/>xhtml".to_vec()),
         ("._a.html", b"\0\x05\x16\x07\0\x02\0\0".to_vec()),
-        ("style.css", b"p { margin: 0 }".to_vec()),
+        ("page.html.css", b"p { margin: 0 }".to_vec()),
         ("logo.svg", b"<?xml version='1.0'?><svg><text>no".to_vec()),
         ("logo.png", b"\x89PNG\r\n".to_vec()),
     ] {

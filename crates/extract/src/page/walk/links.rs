@@ -8,8 +8,9 @@ use super::{Unresolved, Walk};
 use crate::Field;
 use crate::page::resources::{self, Syntax};
 
-/// The link whose text is being read. It is the last of the links, but for any `area` inside it.
+/// The link whose text is being read.
 pub(super) struct Anchor {
+    /// Its index among the links.
     link: usize,
     /// Where its text starts in the page's.
     start: usize,
