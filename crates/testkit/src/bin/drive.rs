@@ -1,0 +1,26 @@
+//! `drive WORKLOAD FILE` runs one workload once and prints its time in seconds. The benchmarks that
+//! watch a whole process call this.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+use tagsift::Tokenizer;
+use tagsift_testkit::workload;
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let [_, name, path] = &std::env::args().collect::<Vec<_>>()[..] else {
+        return Err("usage: drive library|links|stream|one-byte|html5ever FILE".into());
+    };
+    let html = std::fs::read_to_string(path)?;
+    let start = Instant::now();
+    black_box(match &**name {
+        "library" => workload::tokens(Tokenizer::new(&html)),
+        "links" => workload::links(Tokenizer::new(&html)),
+        "stream" => workload::streamed_tokens(html.as_bytes(), 16 << 10)?,
+        "one-byte" => workload::streamed_tokens(html.as_bytes(), 1)?,
+        "html5ever" => workload::html5ever::<false>(&html),
+        _ => return Err(format!("no workload {name}").into()),
+    });
+    println!("{}", start.elapsed().as_secs_f64());
+    Ok(())
+}
