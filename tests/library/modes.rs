@@ -57,11 +57,24 @@ fn the_standard_decides_where_html5ever_departs() {
     for (prefix, departure) in [
         ("<g><td><svg><desc></g>", Departure::ForeignNotSpecial),
         ("<div><math><annotation-xml></div>", Departure::AnnotationNoScope),
+        ("<math><annotation-xml encoding=text/html><svg><br>", Departure::BreakoutPassesAnnotation),
+        ("<template><thead><caption><svg></thead>", Departure::LoneTheadOverlooked),
     ] {
         let html = format!("{prefix}<![CDATA[>]]>");
         assert_eq!(Tokenizer::new(&html).last(), Some(Token::Cdata(">".into())));
         assert_eq!(modes_match_a_parser(&html, Setup::default()), Some(departure));
     }
+}
+
+#[test]
+fn in_a_fragment_an_end_tag_reaches_the_rules_for_html() {
+    let html = "<svg><desc><p><b></p></desc></b></svg><svg></b><![CDATA[>]]>";
+    let setup = Setup { scripting: false, context: Some((Namespace::Html, "div")) };
+    assert_eq!(
+        Tokenizer::with_options(html, setup.options()).last(),
+        Some(Token::Cdata(">".into()))
+    );
+    assert_eq!(modes_match_a_parser(html, setup), Some(Departure::EndTagStopsAtRoot));
 }
 
 #[test]

@@ -15,16 +15,8 @@ impl Json {
     }
 
     /// The inside of a string.
+    #[inline(always)]
     pub(crate) fn escaped(&mut self, text: &str) {
-        for character in text.chars() {
-            match character {
-                '"' => self.raw("\\\""),
-                '\\' => self.raw("\\\\"),
-                '\n' => self.raw("\\n"),
-                '\t' => self.raw("\\t"),
-                _ if character.is_control() => self.raw(&format!("\\u{:04x}", character as u32)),
-                _ => self.raw(character.encode_utf8(&mut [0; 4])),
-            }
-        }
+        tagsift_extract::escape_json(&mut self.0, text);
     }
 }

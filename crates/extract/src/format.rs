@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use crate::scan::{self, BLOCK, Scanner};
+use crate::escape;
+use crate::scan::{BLOCK, Scanner};
 use crate::{Cells, Field, Fields, Record, Value};
 
 /// How a record is written.
@@ -94,27 +95,13 @@ impl Writer<'_> {
         self.raw("[");
         let mut skipped = "},".len();
         for (cell, (opening, length)) in cells.cells.clone().zip(openings.iter().cycle()) {
-            self.copy(opening, std::mem::take(&mut skipped)..*length);
+            escape::copy(self.out, opening, std::mem::take(&mut skipped)..*length);
             match cell {
                 Some(range) => self.string(cells.strings, range.clone()),
                 None => self.raw("null"),
             }
         }
         self.raw(if cells.len() > 0 { "}]" } else { "]" });
-    }
-
-    /// Appends `bytes[range]`. Copying a whole block and dropping the excess is faster than a copy
-    /// of varying length.
-    #[inline(always)]
-    fn copy(&mut self, bytes: &[u8], range: Range<usize>) {
-        match bytes[range.start..].first_chunk::<BLOCK>() {
-            Some(block) if range.len() <= BLOCK => {
-                let end = self.out.len() + range.len();
-                self.out.extend_from_slice(block);
-                self.out.truncate(end);
-            }
-            _ => self.out.extend_from_slice(&bytes[range]),
-        }
     }
 
     #[inline(always)]
@@ -138,48 +125,12 @@ impl Writer<'_> {
 
     fn string(&mut self, text: &str, range: Range<usize>) {
         self.raw("\"");
-        self.escaped(text, range, |out, code| match code {
-            b'\n' => out.extend_from_slice(b"\\n"),
-            b'\t' => out.extend_from_slice(b"\\t"),
-            b'"' | b'\\' => out.extend_from_slice(&[b'\\', code]),
-            _ => {
-                let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit)];
-                out.extend_from_slice(&[b'\\', b'u', b'0', b'0', hex(code >> 4), hex(code & 0xf)]);
-            }
-        });
+        escape::json(self.out, self.scanner, text, range);
         self.raw("\"");
     }
 
     fn line(&mut self, text: &str, range: Range<usize>) {
-        self.escaped(text, range, |out, code| match code {
-            b'\n' | b'\t' | b'"' | b'\\' => out.push(code),
-            _ => out.extend_from_slice("\u{fffd}".as_bytes()),
-        });
+        escape::plain(self.out, self.scanner, text, range);
         self.raw("\n");
-    }
-
-    /// Appends `text[range]`, leaving each quote, backslash and control character to `escape`,
-    /// which gets its code point.
-    #[inline(always)]
-    fn escaped(&mut self, text: &str, range: Range<usize>, escape: impl Fn(&mut Vec<u8>, u8)) {
-        let bytes = text.as_bytes();
-        let (mut block, mut done) = (range.start, range.start);
-        while block < range.end {
-            let mut hits = self.scanner.escapes(&bytes[block..]) & scan::first(range.end - block);
-            while hits != 0 {
-                let at = block + hits.trailing_zeros() as usize;
-                hits &= hits - 1;
-                let (code, length) = match bytes[at..] {
-                    [0xc2, code @ ..=0x9f, ..] => (code, 2),
-                    [0xc2, ..] => continue,
-                    _ => (bytes[at], 1),
-                };
-                self.copy(bytes, done..at);
-                escape(self.out, code);
-                done = at + length;
-            }
-            block += BLOCK;
-        }
-        self.copy(bytes, done..range.end);
     }
 }

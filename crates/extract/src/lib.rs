@@ -19,6 +19,7 @@
 
 mod capture;
 mod counts;
+mod escape;
 mod fields;
 mod format;
 mod input;
@@ -34,6 +35,7 @@ mod warc;
 
 pub use counts::{Counts, Skip};
 pub use encoding_rs::Encoding;
+pub use escape::escape_json;
 pub use fields::{Field, Fields, InvalidValue};
 pub use format::Format;
 pub use options::{Options, Statuses};

@@ -54,3 +54,36 @@ impl Scanner {
         })
     }
 }
+
+/// For a short string: `false` if it is sure to be printable ASCII without a quote or backslash.
+/// It reads words that overlap, where a block would need a padded copy.
+#[inline(always)]
+pub(crate) fn may_need_escapes(bytes: &[u8]) -> bool {
+    const ONES: u64 = u64::MAX / 0xff;
+    // Sets the top bit of a byte that is not ASCII, is DEL, is below a space, or is `"` or `\`.
+    // A carry or borrow can only come from such a byte.
+    let flags = |word: u64| {
+        let is = |byte: u8| (word ^ (ONES * u64::from(byte))).wrapping_sub(ONES);
+        word | word.wrapping_add(ONES) | word.wrapping_sub(ONES * 0x20) | is(b'"') | is(b'\\')
+    };
+    let found = if let Some(last) = bytes.last_chunk() {
+        let words = bytes.as_chunks().0.iter().chain([last]);
+        words.fold(0, |found, word| found | flags(u64::from_ne_bytes(*word)))
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        flags(u64::from(u32::from_ne_bytes(*first)) << 32 | u64::from(u32::from_ne_bytes(*last)))
+    } else if let (Some(&first), Some(&last)) = (bytes.first(), bytes.last()) {
+        flags(u64::from_ne_bytes([
+            first,
+            bytes[bytes.len() / 2],
+            last,
+            b' ',
+            b' ',
+            b' ',
+            b' ',
+            b' ',
+        ]))
+    } else {
+        0
+    };
+    found & (ONES * 0x80) != 0
+}

@@ -17,7 +17,20 @@ pub enum Departure {
     ForeignNotSpecial,
     /// Its scopes lack `annotation-xml`: `<div><math><annotation-xml></div>` closes it.
     AnnotationNoScope,
+    /// A breakout tag does not stop at an `annotation-xml` that holds HTML:
+    /// `<math><annotation-xml encoding=text/html><svg><br>` closes it.
+    BreakoutPassesAnnotation,
+    /// It overlooks a `thead` that has no `table` around it: in `<template><thead><svg></table>`,
+    /// the end tag closes nothing.
+    LoneTheadOverlooked,
+    /// In a fragment, an end tag that passes only foreign elements never reaches the rules for
+    /// HTML, so a closed formatting element stays in the list.
+    EndTagStopsAtRoot,
 }
+
+const BREAKOUT: &str = "b big blockquote body br center code dd div dl dt em embed font h1 h2 h3 h4 \
+    h5 h6 head hr i img li listing menu meta nobr ol p pre ruby s small span strong strike sub sup \
+    table tt u ul var";
 
 struct Handles(RefCell<Vec<Handle>>);
 
@@ -44,15 +57,54 @@ fn name(node: &Handle) -> Option<&QualName> {
     }
 }
 
-pub(crate) fn find(token: &Plain, before: &[Handle], after: &[Handle]) -> Option<Departure> {
+pub(crate) fn find(
+    token: &Plain,
+    before: &[Handle],
+    after: &[Handle],
+    is_fragment: bool,
+) -> Option<Departure> {
     let (Plain::StartTag(tag, ..) | Plain::EndTag(tag)) = token else { return None };
+    let closed = before.iter().filter(|node| !after.iter().any(|kept| Rc::ptr_eq(node, kept)));
+    let holds_html = |node: &Handle| {
+        matches!(node.data, NodeData::Element { mathml_annotation_xml_integration_point: true, .. })
+    };
+    let is_start = matches!(token, Plain::StartTag(..));
+    let breaks_out =
+        if is_start { BREAKOUT.split(' ').any(|it| it == tag) } else { tag == "p" || tag == "br" };
+    if breaks_out && closed.clone().any(holds_html) {
+        return Some(Departure::BreakoutPassesAnnotation);
+    }
+    let is_html = |node: &Handle, names: &[&str]| {
+        name(node).is_some_and(|name| name.ns == ns!(html) && names.contains(&&*name.local))
+    };
+    let sections = ["caption", "col", "colgroup", "tbody", "tfoot", "thead"];
+    let ends_section = if is_start { sections.contains(&&**tag) } else { tag == "table" };
+    // After the document and the root.
+    let open = after.get(2..).unwrap_or_default();
+    let lone_thead = |at: usize| {
+        is_html(&after[at + 1], &["template", "html"])
+            && before.iter().any(|node| Rc::ptr_eq(node, &open[at]))
+    };
+    if ends_section && (0..open.len()).any(|at| is_html(&open[at], &["thead"]) && lone_thead(at)) {
+        return Some(Departure::LoneTheadOverlooked);
+    }
+    let is_foreign = |node: &Handle| name(node).is_some_and(|name| name.ns != ns!(html));
+    let listed_not_open = open.iter().filter(|node| is_html(node, &[tag])).count() == 1;
+    if is_fragment
+        && !is_start
+        && before.len() == after.len()
+        && open.first().is_some_and(is_foreign)
+        && listed_not_open
+        && (BREAKOUT.split(' ').any(|it| it == tag) || tag == "a")
+    {
+        return Some(Departure::EndTagStopsAtRoot);
+    }
     let table =
         ["caption", "col", "colgroup", "table", "tbody", "td", "tfoot", "th", "thead", "tr"];
     if table.contains(&&**tag) || tag == "template" || tag == "frameset" {
         // These close SVG and MathML in the standard too.
         return None;
     }
-    let closed = before.iter().filter(|node| !after.iter().any(|kept| Rc::ptr_eq(node, kept)));
     let closed: Vec<&QualName> = closed.filter_map(name).collect();
     // The rules for foreign content close no HTML element.
     if !closed.iter().any(|name| name.ns == ns!(html)) {

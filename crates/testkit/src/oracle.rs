@@ -71,7 +71,12 @@ impl TokenSink for Recorder {
         if self.watch && self.departure.get().is_none() {
             let before = departure::snapshot(builder);
             let result = builder.process_token(token, line);
-            let found = departure::find(&plain, &before, &departure::snapshot(builder));
+            let found = departure::find(
+                &plain,
+                &before,
+                &departure::snapshot(builder),
+                builder.is_fragment(),
+            );
             self.departure.set(found.map(|found| (found, self.tokens.borrow().len())));
             return result;
         }

@@ -1,22 +1,11 @@
-"""Checks that hostile pages and archives cost `tagsift extract` time in proportion to their size.
-
-    cargo build --release && python benches/extract/growth.py [SHAPE...]
-
-Each shape is read at two sizes. Linear time gives a growth near 1, and quadratic time one near 4.
-"""
+"""Awkward inputs, each as a function from a size in bytes to a file of about that size."""
 
 import gzip
-import resource
-import subprocess
-import sys
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
 
-from workload import TAGSIFT, record
+from extract.workload import record
 
-SMALL, LARGE = 1 << 20, 4 << 20
-MAX_GROWTH = 2.5
+Shape = Callable[[int], bytes]
 
 RECORD = record("response", "https://a.example/", b"HTTP/1.1 200 OK\r\n\r\n<p>text")
 MEMBER = gzip.compress(RECORD)
@@ -28,7 +17,7 @@ def repeat(unit: bytes, size: int) -> bytes:
     return unit * (size // len(unit))
 
 
-def long_base(segment: bytes, link: bytes) -> Callable[[int], bytes]:
+def long_base(segment: bytes, link: bytes) -> Shape:
     return lambda n: BASE + repeat(segment, n // 2) + b"/>" + repeat(link, n // 2)
 
 
@@ -40,7 +29,8 @@ def in_response(headers: bytes, body: bytes) -> bytes:
 # A member whose stored block holds the next headers, so that each runs on into all the others.
 RUNAWAY = GZIP_HEADER + b"\0\x14\0\xeb\xff" + b"WARC/"
 
-SHAPES: dict[str, Callable[[int], bytes]] = {
+#: For `tagsift extract`.
+ARCHIVES: dict[str, Shape] = {
     "nested-anchors": lambda n: repeat(b"<a href=x>word ", n),
     "anchors-in-tables": lambda n: repeat(b"<a href=x><table><td>word ", n),
     "anchors-in-svg": lambda n: b"<p><svg>" + repeat(b"<a href=x><desc>word</desc>", n),
@@ -71,34 +61,49 @@ SHAPES: dict[str, Callable[[int], bytes]] = {
 }
 
 
-def cost(path: Path) -> tuple[float, int]:
-    """The mean CPU time of a run on one thread and one on two, and the exit status."""
-    times = []
-    for jobs in "12":
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        command = [TAGSIFT, "extract", "--jobs", jobs, str(path)]
-        quiet = subprocess.DEVNULL
-        status = subprocess.run(command, stdout=quiet, stderr=quiet, check=False).returncode
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
-    return sum(times) / len(times), status
+def repeated(unit: bytes, before: bytes = b"", after: bytes = b"") -> Shape:
+    return lambda n: before + repeat(unit, n) + after
 
 
-def main(names: list[str]) -> bool:
-    failed = False
-    print(f"{'':26}{'ns/byte':>9}{'growth':>8}{'status':>8}")
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in names:
-            path, rates = Path(scratch, name), []
-            for size in (SMALL, LARGE):
-                written = path.write_bytes(SHAPES[name](size))
-                seconds, status = cost(path)
-                rates.append(seconds / written)
-            growth = rates[1] / rates[0]
-            failed |= growth > MAX_GROWTH or status not in (0, 1)
-            print(f"{name:26}{rates[1] * 1e9:9.1f}{growth:8.2f}{status:8}", flush=True)
-    return failed
+def numbered(unit: bytes, before: bytes = b"", after: bytes = b"") -> Shape:
+    return lambda n: before + b"".join(unit % i for i in range(10**6, 10**6 + n // (len(unit) + 5))) + after
 
 
-if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or list(SHAPES)))
+def halves(first: Shape, second: Shape) -> Shape:
+    return lambda n: first(n // 2) + second(n // 2)
+
+
+# Takes a whole document off the skim, so that the tracker follows all of it.
+ODD = b"<svg><p></p>"
+
+#: For the library, the stream and every command.
+PAGES: dict[str, Shape] = {
+    "distinct-attributes": numbered(b" a%d=1", b"<p", b">"),
+    "equal-attributes": repeated(b" a", b"<p", b">"),
+    "look-alike-attributes": repeated(b"<p" + b"".join(b" a%02da" % i for i in range(32)) + b">"),
+    "open-value": repeated(b"x>", b'<a b="'),
+    "comment-openers": repeated(b"<!--"),
+    "abrupt-comments": repeated(b"<!-->"),
+    "dashes": repeated(b"-", b"<!--"),
+    "less-than": repeated(b"<"),
+    "empty-end-tags": repeated(b"x</>"),
+    "ampersands": repeated(b"&"),
+    "near-references": repeated(b"&abcdefg;"),
+    "endless-number": repeated(b"0", b"&#"),
+    "carriage-returns": repeated(b"\r"),
+    "nul": repeated(b"\0", b"<title>"),
+    "script-escapes": repeated(b"<!--<script></script>-->", b"<script>"),
+    "near-end-tags": repeated(b"</scrip", b"<script>"),
+    "cdata-brackets": repeated(b"]", b"<svg><![CDATA["),
+    "deep-div": repeated(b"<div>", ODD),
+    "deep-svg": repeated(b"<svg><desc>"),
+    "deep-tables": repeated(b"<table><td>", ODD),
+    "deep-formatting": numbered(b"<b id=%d>", ODD),
+    "rebuilt-formatting": numbered(b"<p><b id=%d>x", ODD),
+    "adopted-formatting": halves(repeated(b"<b><span><div>", ODD), repeated(b"</b>")),
+    "stray-end-tags": halves(repeated(b"<x>", ODD), repeated(b"</y>")),
+    "stray-svg-end-tags": halves(repeated(b"<g>", b"<svg>"), repeated(b"</y>")),
+    "foster-parents": repeated(b"<i></i>x", b"<table>"),
+    "body-attributes": numbered(b"<body a%d>"),
+    "open-encoding": repeated(b"<meta name=x>", "<title>é</title>".encode()),
+}

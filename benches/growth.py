@@ -1,0 +1,66 @@
+"""Checks that awkward input costs time and memory in proportion to its size.
+
+    python3 benches/growth.py [SHAPE...]
+
+Each shape is read at one and ten times the size, through every interface, under a cap on time and
+memory. A cell is MB/s at the larger size and how much the time grew: 10 is linear, and 100 is
+quadratic. `!` marks input that met a stated limit, or for `check`, has errors.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from process import DRIVE, TAGSIFT, Run, build, measure
+from shapes import ARCHIVES, PAGES, Shape
+
+SIZE = 200_000
+MAX_GROWTH = 25
+EXTRACT = {f"extract -j{jobs}": (TAGSIFT, "extract", "--jobs", jobs) for jobs in "12"}
+INTERFACES = {
+    **{name: (DRIVE, name) for name in ("library", "links", "stream", "one-byte")},
+    **{name: (TAGSIFT, name) for name in ("tokens", "check", "trace", "tree")},
+    "extract": (TAGSIFT, "extract", "--jobs", "1"),
+}
+
+
+def is_linear(small: Run, large: Run) -> bool:
+    # Below a millisecond, noise and fixed costs hide the growth.
+    in_time = large.seconds <= MAX_GROWTH * max(small.seconds, 0.001)
+    in_memory = large.peak_bytes <= 10 * small.peak_bytes
+    return in_time and in_memory and {small.status, large.status} <= {0, 1}
+
+
+def table(shapes: dict[str, Shape], interfaces: dict[str, tuple[str, ...]], scratch: Path) -> bool:
+    """Prints a row a shape, and returns whether all grew linearly."""
+    print(f"\n{'':23}" + "".join(f"{name:>13}" for name in interfaces))
+    passed = True
+    for name, shape in shapes.items():
+        if sys.argv[1:] and name not in sys.argv[1:]:
+            continue
+        paths = [scratch / "small", scratch / "large"]
+        sizes = [path.write_bytes(shape(SIZE * times)) for path, times in zip(paths, (1, 10), strict=True)]
+        row = f"{name:23}"
+        for interface, command in interfaces.items():
+            # The yardstick is quadratic on some shapes, so it gets only the smaller size.
+            if interface == "html5ever":
+                row += f"{sizes[0] / 1e6 / measure(*command, str(paths[0])).seconds:13.1f}"
+                continue
+            # A slow run may be noise, so only three in a row count.
+            for _ in range(3):
+                small, large = (measure(*command, str(path)) for path in paths)
+                if linear := is_linear(small, large):
+                    break
+            passed &= linear
+            mark = "FAIL " if not linear else "!" if large.status else ""
+            row += f"{mark}{sizes[1] / 1e6 / large.seconds:.0f} x{large.seconds / small.seconds:.0f}".rjust(13)
+        print(row, flush=True)
+    return passed
+
+
+if __name__ == "__main__":
+    build()
+    with tempfile.TemporaryDirectory() as folder:
+        pages = table(PAGES, INTERFACES | {"html5ever": (DRIVE, "html5ever")}, Path(folder))
+        archives = table(ARCHIVES, EXTRACT, Path(folder))
+    sys.exit(0 if pages and archives else 1)
