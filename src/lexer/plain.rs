@@ -142,9 +142,9 @@ impl Kernel for PlainAttributes<'_, '_> {
             if window[name_end..name_end + 2] != *b"=\"" {
                 break;
             }
-            // A plain name holds none of these, so the first is the opening quote. Looking for the
-            // second does not wait for the name's length.
-            let hits = Block::new(simd, window).any_of(&const { ByteSet::with_dirt(b'"') });
+            // Past the white space, which may be CR, the first of these is the opening quote. Looking
+            // for the second does not wait for the name's length.
+            let hits = Block::new(simd, window).any_of(&const { ByteSet::with_dirt(b'"') }) & !1;
             let (mut end, mut dirty) =
                 ((hits & hits.wrapping_sub(1)).trailing_zeros() as usize, false);
             if window[end] != b'"' {

@@ -23,12 +23,12 @@ enum Start {
     Other,
 }
 
-/// What each element's start tag does, and whether its end tag only pops the current node.
-static EFFECTS: [(Start, bool); Element::COUNT] = {
-    let (mut table, mut index) = ([(Start::Other, false); Element::COUNT], 0);
+/// What each element's start tag does.
+static STARTS: [Start; Element::COUNT] = {
+    let (mut table, mut index) = ([Start::Other; Element::COUNT], 0);
     while index < table.len() {
         let (element, sets) = Element::nth(index);
-        let start = match element {
+        table[index] = match element {
             A => Start::Anchor,
             P => Start::Block,
             Li => Start::Item,
@@ -38,7 +38,6 @@ static EFFECTS: [(Start, bool); Element::COUNT] = {
             _ if sets & (SPECIAL | FORMATTING | IMPLIED_END) == 0 => Start::Push,
             _ => Start::Other,
         };
-        table[index] = (start, sets & SCOPE == 0 && !matches!(element, Form));
         index += 1;
     }
     table
@@ -56,11 +55,10 @@ impl Tracker {
     #[inline(always)]
     pub(super) fn follow_calmly(&mut self, token: Found, kind: Kind) -> bool {
         let name = tag_name(token);
-        let (start, pops) = EFFECTS[name.element as usize];
         let taken = if kind == Kind::StartTag {
-            self.push_calmly(start, name, token.lexeme.span.end - token.lexeme.span.start)
+            self.push_calmly(name, token.lexeme.span.end - token.lexeme.span.start)
         } else {
-            pops && self.pop_calmly(name)
+            self.pop_calmly(name.key)
         };
         if taken {
             self.earn();
@@ -69,28 +67,33 @@ impl Tracker {
     }
 
     #[inline(always)]
-    fn push_calmly(&mut self, start: Start, name: Name, len: usize) -> bool {
+    fn push_calmly(&mut self, name: Name, len: usize) -> bool {
         if self.stack.len() >= MAX_DEPTH {
             return false;
         }
-        match start {
-            Start::Push => {}
-            Start::Nothing => return true,
-            Start::Block if !self.stack.has(P) => {}
-            Start::Item
-                if !self.stack.has(P) && matches!(self.stack.current().element, Ul | Ol) => {}
-            Start::Anchor => return self.open_lone_anchor(len),
-            _ => return false,
+        let start = STARTS[name.element as usize];
+        // One test for the two commonest, which alternate at random.
+        let plain = (start == Start::Push) | (start == Start::Block) & !self.stack.has(P);
+        if !plain {
+            if start == Start::Anchor {
+                return self.open_lone_anchor(len);
+            }
+            let in_list = matches!(self.stack.current().element, Ul | Ol);
+            if start != Start::Item || !in_list || self.stack.has(P) {
+                return start == Start::Nothing;
+            }
         }
         self.stack.push(Node::html(name));
         true
     }
 
     #[inline(always)]
-    fn pop_calmly(&mut self, name: Name) -> bool {
+    fn pop_calmly(&mut self, key: u64) -> bool {
         let [.., parent, current] = self.stack.nodes() else { return false };
         // In a fragment, the root stands for a context that may be foreign.
-        if current.key != name.key
+        if current.key != key
+            || current.is(SCOPE)
+            || current.element == Form
             || parent.namespace != Namespace::Html
             || parent.element == Html && self.context.is_some()
         {

@@ -140,6 +140,9 @@ impl Tracker {
         let skip_newline = std::mem::take(&mut self.skip_newline);
         *namespace = if self.in_raw_text { Namespace::Html } else { self.namespace() };
         match kind {
+            // White space in the head does nothing, and need not be decoded to see that.
+            Kind::Text
+                if self.mode == Mode::InHead && token.source().trim_ascii_start().is_empty() => {}
             Kind::Text if self.text_matters() => self.text(&token.text(), skip_newline),
             Kind::StartTag => {
                 let tag = Tag { name: tag_name(token), token: &token };

@@ -50,6 +50,15 @@ fn attributes_in_every_quoting() {
 }
 
 #[test]
+fn any_white_space_parts_attributes() {
+    let spaces = [" ", "\t", "\n", "\r", "\x0C", "\r\n", "\n\r", " \r"];
+    for (first, second) in spaces.iter().flat_map(|first| spaces.map(|second| (first, second))) {
+        let (html, tail) = (format!(r#"<a{first}b="1"{second}c="2"{first}/>"#), "x".repeat(70));
+        assert_tokens(&[(&(html + &tail), &format!(r#"<a b="1" c="2"/> '{tail}'"#))]);
+    }
+}
+
+#[test]
 fn the_first_of_two_equal_names_wins_among_many_attributes() {
     for count in [7, 8, 9, 31, 32, 33, 100_000] {
         let attributes = |value| (0..count).map(|n| format!(" a{n}={value}")).collect::<String>();
