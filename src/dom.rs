@@ -28,6 +28,9 @@ use crate::modes::Gauge;
 use crate::unescape::{self, Context};
 use crate::{Error, Namespace, Options, RawTextMode, Tag, Token, Tokenizer};
 
+/// html5ever's strings hold 2 GiB, and decoding can make text three times as long.
+const MAX_LEN: usize = 512 << 20;
+
 /// How a DOM is built.
 #[derive(Clone, Copy)]
 pub struct DomOptions {
@@ -48,7 +51,7 @@ impl Default for DomOptions {
 ///
 /// # Errors
 ///
-/// [`Error::TooDeep`] and [`Error::TooManyCopies`].
+/// [`Error::TooDeep`], [`Error::TooManyCopies`] and [`Error::DocumentTooLong`].
 pub fn parse_document<S: TreeSink>(sink: S, html: &str) -> Result<S::Output, Error> {
     DomOptions::default().parse_document(sink, html)
 }
@@ -99,6 +102,9 @@ impl DomOptions {
         html: &str,
         options: Options,
     ) -> Result<S::Output, Error> {
+        if html.len() > MAX_LEN {
+            return Err(Error::DocumentTooLong { limit: MAX_LEN });
+        }
         // html5ever's own tokenizer drops a byte order mark too.
         let html = html.strip_prefix('\u{FEFF}').unwrap_or(html);
         let options = options.scripting(self.tree_builder.scripting_enabled);

@@ -13,6 +13,11 @@ pub enum Error {
         /// In bytes.
         limit: usize,
     },
+    /// The document is too long for a DOM.
+    DocumentTooLong {
+        /// In bytes.
+        limit: usize,
+    },
     /// Elements nest too deeply for a DOM.
     TooDeep {
         /// Where the token starts that went past the limit.
@@ -32,6 +37,9 @@ impl fmt::Display for Error {
         match self {
             Self::TokenTooLong { offset, limit } => {
                 write!(f, "the token at byte {offset} is longer than the limit of {limit} bytes")
+            }
+            Self::DocumentTooLong { limit } => {
+                write!(f, "the document is longer than the limit of {limit} bytes for a DOM")
             }
             Self::TooDeep { offset, limit } => {
                 write!(f, "at byte {offset}, elements nest deeper than the limit of {limit}")

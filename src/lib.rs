@@ -73,3 +73,8 @@ pub use stream::{Reader, Spanned, Stream};
 pub use token::{Doctype, Namespace, ProcessingInstruction, RawTextMode, Tag, Token};
 pub use tokenizer::{Tokenizer, tokenize};
 pub use unescape::decode_character_references;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/migrating.md")]
+struct RustInTheDocs;

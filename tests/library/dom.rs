@@ -67,6 +67,15 @@ fn nesting_past_the_limit_is_an_error() {
 }
 
 #[test]
+fn a_document_too_long_for_html5evers_strings_is_an_error() {
+    let html = String::from_utf8(vec![0; (512 << 20) + 1]).unwrap();
+    assert_eq!(
+        parse_document(sink(), &html).err(),
+        Some(Error::DocumentTooLong { limit: 512 << 20 })
+    );
+}
+
+#[test]
 fn formatting_that_would_be_copied_without_end_is_an_error() {
     let many: String = (0..1000).map(|id| format!("<b id={id}>")).collect();
     let large = format!("<b{}>", (0..5000).map(|id| format!(" a{id}")).collect::<String>());

@@ -5,10 +5,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::Args;
 use tagsift::{Location, Locator, Observer, ParseError, Token, Tokenizer};
+use tagsift_extract::printable;
 
 use crate::Failure;
 use crate::document::{Input, Reading};
-use crate::failure::printable;
 use crate::json::Json;
 
 /// How many characters of the source line are shown on each side of an error.

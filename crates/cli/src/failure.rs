@@ -1,8 +1,9 @@
 //! How a command ends badly, and what it may say about that on a terminal.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::io::{self, Write};
+
+use tagsift_extract::printable;
 
 pub(crate) enum Failure {
     /// An input could not be read, or was refused.
@@ -40,21 +41,4 @@ impl Failure {
         let _ = writeln!(io::stderr(), "tagsift: {}", printable(&message, &[]));
         status
     }
-}
-
-/// `text` with each control character that is not `allowed` as an escape such as `\u{1b}`.
-pub(crate) fn printable<'a>(text: &'a str, allowed: &[char]) -> Cow<'a, str> {
-    let hidden = |character: char| character.is_control() && !allowed.contains(&character);
-    if !text.contains(hidden) {
-        return Cow::Borrowed(text);
-    }
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if hidden(character) {
-            shown.extend(character.escape_unicode())
-        } else {
-            shown.push(character)
-        }
-    }
-    Cow::Owned(shown)
 }

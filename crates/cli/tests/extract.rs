@@ -11,8 +11,8 @@ use serde_json::{Value, json};
 const CRAWL: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../examples/crawl.warc.gz");
 
 fn tagsift(arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_tagsift"));
-    command.args(arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut command = tagsift_testkit::command(env!("CARGO_BIN_EXE_tagsift"));
+    command.args(arguments);
     command
 }
 

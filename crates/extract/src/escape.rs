@@ -1,5 +1,6 @@
 //! Appends page text to output so that it stays text: no control character comes out raw.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::scan::{self, BLOCK, Scanner};
@@ -85,4 +86,22 @@ pub(crate) fn copy(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
         }
         _ => out.extend_from_slice(&bytes[range]),
     }
+}
+
+/// `text` with each control character that is not `allowed` as an escape such as `\u{1b}`, so that
+/// it is safe on a terminal.
+pub fn printable<'a>(text: &'a str, allowed: &[char]) -> Cow<'a, str> {
+    let hidden = |character: char| character.is_control() && !allowed.contains(&character);
+    if !text.contains(hidden) {
+        return Cow::Borrowed(text);
+    }
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if hidden(character) {
+            shown.extend(character.escape_default())
+        } else {
+            shown.push(character)
+        }
+    }
+    Cow::Owned(shown)
 }

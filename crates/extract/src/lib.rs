@@ -35,7 +35,7 @@ mod warc;
 
 pub use counts::{Counts, Skip};
 pub use encoding_rs::Encoding;
-pub use escape::escape_json;
+pub use escape::{escape_json, printable};
 pub use fields::{Field, Fields, InvalidValue};
 pub use format::Format;
 pub use options::{Options, Statuses};

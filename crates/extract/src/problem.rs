@@ -65,23 +65,14 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let offset = self.offset.map(|offset| format!("offset {offset}: ")).unwrap_or_default();
         let cause = self.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
-        Escaped(&format!("{}: {offset}{}{cause}", self.input, self.message)).fmt(f)
+        f.write_str(&crate::printable(
+            &format!("{}: {offset}{}{cause}", self.input, self.message),
+            &[],
+        ))
     }
 }
 
 impl Error for Problem {}
-
-/// Prints text with its control characters escaped, so that it is safe on a terminal.
-pub(crate) struct Escaped<'a>(pub(crate) &'a str);
-
-impl fmt::Display for Escaped<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.chars().try_for_each(|c| match c.is_control() {
-            true => write!(f, "{}", c.escape_default()),
-            false => write!(f, "{c}"),
-        })
-    }
-}
 
 /// A problem, as known to code that does not know the input's name.
 pub(crate) struct Damage {

@@ -9,10 +9,10 @@ use clap::Args;
 use tagsift::Error;
 use tagsift::dom::DomOptions;
 use tagsift::dom::html5ever::{QualName, ns};
+use tagsift_extract::printable;
 
 use crate::Failure;
 use crate::document::{Input, Reading};
-use crate::failure::printable;
 
 /// Print a document's DOM, in the format of the html5lib tests
 #[derive(Args)]

@@ -23,7 +23,6 @@ pub use inputs::total_size;
 pub use output_file::Compression;
 use pool::Pool;
 
-use crate::problem::Escaped;
 use crate::{Counts, Format, Options, Problem};
 
 /// About how many bytes of input make one job. Tiny for fuzzers, whose inputs are.
@@ -147,7 +146,7 @@ impl fmt::Display for RunError {
             Self::Threads(error) => format!("cannot start so many threads: {error}"),
             Self::Conflict(message) => message.clone(),
         };
-        Escaped(&message).fmt(f)
+        f.write_str(&crate::printable(&message, &[]))
     }
 }
 
