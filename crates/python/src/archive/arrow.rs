@@ -1,0 +1,77 @@
+//! The [Arrow PyCapsule interface](https://arrow.apache.org/docs/format/CDataInterface/PyCapsuleInterface.html).
+
+use std::io;
+use std::sync::Arc;
+
+use arrow_array::ffi::FFI_ArrowSchema;
+use arrow_array::ffi_stream::FFI_ArrowArrayStream;
+use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_schema::ArrowError;
+use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+use tagsift_extract::Fields;
+
+use super::columns::{self, Columns};
+use super::reader::Reader;
+
+/// A batch ends with the record that takes it to this many rows, or bytes of strings.
+const ROWS: usize = 8192;
+const BYTES: usize = 8 << 20;
+
+pub(super) fn schema_capsule(py: Python<'_>, fields: Fields) -> PyResult<Bound<'_, PyCapsule>> {
+    let schema = FFI_ArrowSchema::try_from(&*columns::schema(fields)).map_err(value_error)?;
+    PyCapsule::new_with_value(py, schema, c"arrow_schema")
+}
+
+/// Consumers may take a stream just for its schema, so only the first batch claims the records.
+pub(super) fn stream_capsule(
+    py: Python<'_>,
+    reader: Arc<Reader>,
+    fields: Fields,
+) -> PyResult<Bound<'_, PyCapsule>> {
+    let mut claimed = false;
+    let mut next = move || {
+        if !claimed && reader.start() {
+            // A second query would silently miss the rows that the first one took.
+            return Err(PyValueError::new_err("an archive is read once; call read_warc again"));
+        }
+        claimed = true;
+        batch(&reader, fields)
+    };
+    let batches = std::iter::from_fn(move || {
+        // Some consumers hold the GIL when they ask, and some do not.
+        let outcome = Python::try_attach(|py| py.detach(&mut next).map_err(|e| describe(py, &e)));
+        let outcome = outcome.unwrap_or_else(|| Err("Python is exiting".into()));
+        outcome.map_err(|text| ArrowError::IoError(text, io::ErrorKind::Other.into())).transpose()
+    });
+    let stream = RecordBatchIterator::new(batches, columns::schema(fields));
+    PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(stream)), c"arrow_array_stream")
+}
+
+fn batch(reader: &Reader, fields: Fields) -> PyResult<Option<RecordBatch>> {
+    let (mut columns, mut rows) = (Columns::new(fields), 0);
+    while rows < ROWS
+        && columns.bytes() < BYTES
+        && let Some(record) = reader.next()?
+    {
+        columns.push(&record)?;
+        rows += 1;
+    }
+    (rows > 0).then(|| columns.finish().map_err(value_error)).transpose()
+}
+
+/// Only a C string crosses the interface, and the consumer raises an exception of its own for it.
+fn describe(py: Python<'_>, error: &PyErr) -> String {
+    if error.is_instance_of::<PyKeyboardInterrupt>(py) {
+        let text = error.to_string();
+        // Signalled anew, Ctrl-C gets past an `except Exception` around the consumer.
+        let again = py.import("_thread").and_then(|thread| thread.call_method0("interrupt_main"));
+        return again.map_or_else(|error| error.to_string(), |_| text);
+    }
+    error.to_string().replace('\0', "\\0")
+}
+
+fn value_error(error: ArrowError) -> PyErr {
+    PyValueError::new_err(error.to_string())
+}

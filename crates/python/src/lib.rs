@@ -1,0 +1,44 @@
+//! `tagsift._tagsift`, the native part of the Python package. It converts, and knows no HTML or WARC.
+
+mod archive;
+mod arguments;
+mod page;
+mod record;
+mod tokens;
+
+use pyo3::prelude::*;
+
+pyo3::import_exception!(tagsift._errors, LimitError);
+
+#[pymodule]
+mod _tagsift {
+    use std::ffi::OsString;
+    use std::io::{self, Write};
+
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use crate::archive::Archive;
+    #[pymodule_export]
+    use crate::page::{extract, links, text};
+    #[pymodule_export]
+    use crate::tokens::{
+        Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Stream, Token,
+        tokenize,
+    };
+
+    #[pymodule_export]
+    #[expect(non_upper_case_globals, reason = "Python's name for it")]
+    const __version__: &str = env!("CARGO_PKG_VERSION");
+
+    /// Runs the `tagsift` command and returns its exit status.
+    #[pyfunction]
+    fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+        py.detach(|| {
+            let status = tagsift_cli::run(arguments);
+            // A Rust program does this as it exits, with the same indifference to a closed pipe.
+            let _ = io::stdout().flush();
+            status
+        })
+    }
+}

@@ -1,0 +1,228 @@
+//! The token classes. `__match_args__` names each one's fields, and so also drives comparing,
+//! printing and pickling.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyMapping, PyMappingProxy, PyString, PyTuple, PyType};
+use pyo3::{IntoPyObjectExt, intern};
+use tagsift::{Tag, Tokenizer};
+
+/// The base of all tokens. They are immutable, compare by value and suit `match`.
+#[pyclass(module = "tagsift", frozen, subclass)]
+pub(crate) struct Token {
+    /// The name of a tag or doctype, in lower case. None for other tokens.
+    #[pyo3(get)]
+    name: Py<PyAny>,
+    /// The content of text, a comment, CDATA or a processing instruction. None for other tokens.
+    #[pyo3(get)]
+    data: Py<PyAny>,
+}
+
+impl Token {
+    fn named(name: Bound<'_, PyAny>) -> PyClassInitializer<Self> {
+        Self { data: name.py().None(), name: name.unbind() }.into()
+    }
+
+    fn holding(data: Bound<'_, PyString>) -> PyClassInitializer<Self> {
+        Self { name: data.py().None(), data: data.into_any().unbind() }.into()
+    }
+
+    /// The arguments that would construct `token`.
+    fn arguments<'py>(token: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let py = token.py();
+        let value = |name: PyResult<Bound<'py, PyAny>>| {
+            let value = token.getattr(name?.cast_into::<PyString>()?)?;
+            let is_view = value.is_instance_of::<PyMappingProxy>();
+            if is_view { value.call_method0(intern!(py, "copy")) } else { Ok(value) }
+        };
+        let names = token.getattr(intern!(py, "__match_args__"))?;
+        PyTuple::new(py, names.try_iter()?.map(value).collect::<PyResult<Vec<_>>>()?)
+    }
+}
+
+#[pymethods]
+impl Token {
+    fn __eq__(slf: &Bound<'_, Self>, other: &Bound<'_, Self>) -> PyResult<bool> {
+        Ok(slf.get_type().is(other.get_type())
+            && Self::arguments(slf)?.eq(Self::arguments(other)?)?)
+    }
+
+    fn __hash__(slf: &Bound<'_, Self>) -> PyResult<isize> {
+        let Self { name, data } = slf.get();
+        let attributes = slf.cast::<StartTag>().ok().map(|tag| {
+            let items = tag.get().attributes(slf.py())?.call_method0("items")?;
+            slf.py().get_type::<pyo3::types::PyFrozenSet>().call1((items,))
+        });
+        (name, data, attributes.transpose()?).into_bound_py_any(slf.py())?.hash()
+    }
+
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let shown = Self::arguments(slf)?.into_iter().map(|value| Ok(value.repr()?.to_string()));
+        let shown = shown.collect::<PyResult<Vec<_>>>()?;
+        Ok(format!("{}({})", slf.get_type().name()?, shown.join(", ")))
+    }
+
+    fn __reduce__<'py>(
+        slf: &Bound<'py, Self>,
+    ) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+        Ok((slf.get_type(), Self::arguments(slf)?))
+    }
+}
+
+/// `<a href="/">`. Its attributes are decoded when they are first read.
+#[pyclass(module = "tagsift", frozen, extends = Token)]
+pub(crate) struct StartTag {
+    /// A string, and the part of it that is this tag. `None` if Python made the tag.
+    source: Option<(Arc<String>, Range<usize>)>,
+    /// The attributes, and whether it is self-closing.
+    details: OnceLock<(Py<PyMappingProxy>, bool)>,
+}
+
+impl StartTag {
+    pub(super) fn written(
+        name: Bound<'_, PyAny>,
+        sources: Arc<String>,
+        range: Range<usize>,
+    ) -> PyClassInitializer<Self> {
+        let tag = Self { source: Some((sources, range)), details: OnceLock::new() };
+        Token::named(name).add_subclass(tag)
+    }
+
+    fn reread(&self) -> Option<Tag<'_>> {
+        let (sources, range) = self.source.as_ref()?;
+        Tokenizer::manual(&sources[range.clone()]).next_start_tag()
+    }
+
+    fn details(&self, py: Python<'_>) -> PyResult<&(Py<PyMappingProxy>, bool)> {
+        if let Some(details) = self.details.get() {
+            return Ok(details);
+        }
+        let (tag, attributes) = (self.reread().unwrap_or_default(), PyDict::new(py));
+        for attribute in &tag.attributes {
+            attributes.set_item(attribute.name, attribute.value)?;
+        }
+        let view = PyMappingProxy::new(py, attributes.as_mapping()).unbind();
+        Ok(self.details.get_or_init(|| (view, tag.self_closing)))
+    }
+}
+
+#[pymethods]
+impl StartTag {
+    #[classattr]
+    #[pyo3(name = "__match_args__")]
+    const FIELDS: (&str, &str, &str) = ("name", "attributes", "self_closing");
+
+    #[new]
+    #[pyo3(signature = (name, attributes=None, self_closing=false))]
+    fn new(
+        name: Bound<'_, PyString>,
+        attributes: Option<&Bound<'_, PyMapping>>,
+        self_closing: bool,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        let copy = PyDict::new(name.py());
+        attributes.map(|attributes| copy.update(attributes)).transpose()?;
+        let view = PyMappingProxy::new(name.py(), copy.as_mapping()).unbind();
+        let tag = Self { source: None, details: (view, self_closing).into() };
+        Ok(Token::named(name.into_any()).add_subclass(tag))
+    }
+
+    /// A read-only mapping from lower-case names to decoded values, in source order.
+    #[getter]
+    fn attributes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyMappingProxy>> {
+        Ok(self.details(py)?.0.bind(py).clone())
+    }
+
+    /// Whether the tag ends in `/>`. That closes the element only in SVG and MathML.
+    #[getter]
+    fn self_closing(&self, py: Python<'_>) -> PyResult<bool> {
+        Ok(self.details(py)?.1)
+    }
+}
+
+/// Defines a token class that has one field.
+macro_rules! simple_token {
+    ($(#[$doc:meta])* $class:ident($field:ident) = $base:expr) => {
+        $(#[$doc])*
+        #[pyclass(module = "tagsift", frozen, extends = Token)]
+        pub(crate) struct $class;
+
+        #[pymethods]
+        impl $class {
+            #[classattr]
+            #[pyo3(name = "__match_args__")]
+            const FIELDS: (&str,) = (stringify!($field),);
+
+            #[new]
+            pub(super) fn new($field: Bound<'_, PyString>) -> PyClassInitializer<Self> {
+                $base.add_subclass(Self)
+            }
+        }
+    };
+}
+
+simple_token! {
+    /// `</a>`
+    EndTag(name) = Token::named(name.into_any())
+}
+simple_token! {
+    /// A run of text, with character references decoded and newlines normalised.
+    Character(data) = Token::holding(data)
+}
+simple_token! {
+    /// `<!--a comment-->`, or markup that the standard reads as one.
+    Comment(data) = Token::holding(data)
+}
+simple_token! {
+    /// `<![CDATA[a section]]>`, which exists only in SVG and MathML.
+    Cdata(data) = Token::holding(data)
+}
+
+/// `<!DOCTYPE html>`. Its name is empty when missing.
+#[pyclass(module = "tagsift", frozen, get_all, extends = Token)]
+pub(crate) struct Doctype {
+    /// The quoted string after `PUBLIC`, or None.
+    public_id: Option<Py<PyString>>,
+    /// The quoted string after `SYSTEM` or after the public identifier, or None.
+    system_id: Option<Py<PyString>>,
+    /// Whether the declaration is so malformed that the document is in quirks mode.
+    force_quirks: bool,
+}
+
+#[pymethods]
+impl Doctype {
+    #[classattr]
+    #[pyo3(name = "__match_args__")]
+    const FIELDS: (&str, &str, &str, &str) = ("name", "public_id", "system_id", "force_quirks");
+
+    #[new]
+    #[pyo3(signature = (name, public_id=None, system_id=None, force_quirks=false))]
+    fn new(
+        name: Bound<'_, PyString>,
+        public_id: Option<Py<PyString>>,
+        system_id: Option<Py<PyString>>,
+        force_quirks: bool,
+    ) -> PyClassInitializer<Self> {
+        Token::named(name.into_any()).add_subclass(Self { public_id, system_id, force_quirks })
+    }
+}
+
+/// `<?target data?>`
+#[pyclass(module = "tagsift", frozen, get_all, extends = Token)]
+pub(crate) struct ProcessingInstruction {
+    /// The name after `<?`, in its own case.
+    target: Py<PyString>,
+}
+
+#[pymethods]
+impl ProcessingInstruction {
+    #[classattr]
+    #[pyo3(name = "__match_args__")]
+    const FIELDS: (&str, &str) = ("target", "data");
+
+    #[new]
+    fn new(target: Py<PyString>, data: Bound<'_, PyString>) -> PyClassInitializer<Self> {
+        Token::holding(data).add_subclass(Self { target })
+    }
+}

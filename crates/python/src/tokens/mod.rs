@@ -1,0 +1,12 @@
+//! Tokens for Python. They are found in batches without the GIL, and only then become objects.
+
+mod batch;
+mod classes;
+mod document;
+mod stream;
+
+pub(crate) use classes::{
+    Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Token,
+};
+pub(crate) use document::tokenize;
+pub(crate) use stream::Stream;

@@ -1,0 +1,50 @@
+"""A browser's view of HTML, fast: tokens, text and links from pages and WARC archives.
+
+>>> import tagsift
+>>> tagsift.links("<a href=../tea>Tea</a>", "https://example.com/shop/")
+['https://example.com/tea']
+"""
+
+from tagsift._errors import ArchiveError, ArchiveWarning, LimitError
+from tagsift._tagsift import (
+    Archive,
+    Cdata,
+    Character,
+    Comment,
+    Doctype,
+    EndTag,
+    ProcessingInstruction,
+    StartTag,
+    Stream,
+    Token,
+    extract,
+    links,
+    text,
+    tokenize,
+)
+from tagsift._tagsift import __version__ as __version__
+from tagsift._types import Counts, Record
+from tagsift._warc import read_warc
+
+__all__ = [
+    "Archive",
+    "ArchiveError",
+    "ArchiveWarning",
+    "Cdata",
+    "Character",
+    "Comment",
+    "Counts",
+    "Doctype",
+    "EndTag",
+    "LimitError",
+    "ProcessingInstruction",
+    "Record",
+    "StartTag",
+    "Stream",
+    "Token",
+    "extract",
+    "links",
+    "read_warc",
+    "text",
+    "tokenize",
+]

@@ -1,0 +1,30 @@
+"""The exceptions and warnings. Malformed HTML causes none of them."""
+
+from typing import Literal
+
+Kind = Literal["damaged", "refused"]
+
+
+class LimitError(ValueError):
+    """A token or a record would be larger than its limit."""
+
+
+class ArchiveError(ValueError):
+    """A part of an archive was lost.
+
+    `kind` is "damaged" for missing or wrong bytes, and "refused" for a page past a limit or a file
+    that is no WARC archive. `offset` is where in `source`, or None for all of it.
+    """
+
+    def __init__(self, message: str, kind: Kind, source: str, offset: int | None) -> None:
+        super().__init__(message, kind, source, offset)
+        self.kind = kind
+        self.source = source
+        self.offset = offset
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
+class ArchiveWarning(UserWarning):
+    """A part of an archive was lost, and reading went on after it."""

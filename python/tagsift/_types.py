@@ -1,0 +1,54 @@
+"""The shapes of the dicts, for type checkers."""
+
+from typing import TypedDict
+
+
+class Meta(TypedDict):
+    name: str
+    content: str
+
+
+class Link(TypedDict):
+    url: str
+    text: str
+    rel: str | None
+
+
+class Resource(TypedDict):
+    url: str
+    tag: str
+    attribute: str
+
+
+class Record(TypedDict):
+    """What is kept of a page. With `fields`, only those keys are there."""
+
+    id: str | None
+    url: str | None
+    date: str | None
+    status: int | None
+    truncated: bool | None
+    source: str | None
+    offset: int | None
+    length: int | None
+    encoding: str | None
+    title: str | None
+    lang: str | None
+    canonical: str | None
+    meta: list[Meta]
+    json_ld: list[str]
+    text: str
+    links: list[Link]
+    resources: list[Resource]
+
+
+class Counts(TypedDict):
+    """What has been read, skipped and lost. `skipped` has a count for each reason that applied."""
+
+    pages: int
+    truncated: int
+    html_bytes: int
+    input_bytes: int
+    damaged: int
+    refused: int
+    skipped: dict[str, int]
