@@ -46,6 +46,8 @@ def read_warc(
     name: object = path_or_file
     if hasattr(path_or_file, "read"):
         chunks, name = _read_file(path_or_file), getattr(path_or_file, "name", None)
+    elif isinstance(path_or_file, bytes) and (b"\0" in path_or_file or b"\n" in path_or_file):
+        raise TypeError("bytes are taken as a path; wrap an archive's content in io.BytesIO")
     elif isinstance(path_or_file, str | bytes | os.PathLike):
         chunks = _read_path(path_or_file)
     else:

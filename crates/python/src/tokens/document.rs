@@ -72,7 +72,7 @@ impl Batches {
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
         py.check_signals()?;
         self.0.with_dependent_mut(|document, tokenizer| {
-            let left = document.borrow_dependent().len().saturating_sub(tokenizer.position());
+            let left = document.borrow_dependent().len().saturating_sub(tokenizer.span().end);
             if left == 0 {
                 return Ok(None);
             }

@@ -1,0 +1,92 @@
+"""From paths, URIs, folders and globs to the files that they name."""
+
+import errno
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from fnmatch import fnmatchcase
+from functools import cache
+from typing import NamedTuple
+
+from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
+
+URI = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://([^/]*)/?")
+WILDCARD = re.compile(r"[*?[]")
+IN_A_FOLDER = [["**", f"*.warc{ending}"] for ending in ("", ".gz", ".zst")]
+
+
+class Location(NamedTuple):
+    """A file. `source` is its name as the caller would write it."""
+
+    source: str
+    filesystem: FileSystem
+    path: str
+
+
+def locate(names: Iterable[str], filesystem: FileSystem | None) -> list[Location]:
+    """Each file once. Plain remote names cost no request, since there may be 100,000 of them."""
+    # Connecting may take a request, so it is done once a bucket.
+    connect = cache(FileSystem.from_uri)
+    found: dict[str, Location] = {}
+    for name in names:
+        files = list(_expand(_resolve(name, filesystem, connect))) if name else []
+        if not files:
+            raise FileNotFoundError(errno.ENOENT, "no archive matches", name)
+        found.update((file.source, file) for file in files)
+    return list(found.values())
+
+
+def _resolve(
+    name: str, filesystem: FileSystem | None, connect: Callable[[str], tuple[FileSystem, str]]
+) -> Location:
+    if filesystem is not None:
+        return Location(name, filesystem, name)
+    if uri := URI.match(name):
+        # As in Spark, what follows the host is a plain path, in which `?` and `%` are no URI syntax.
+        scheme = {"s3a": "s3"}.get(uri[1], uri[1])
+        filesystem, root = connect(f"{scheme}://{uri[2]}/")
+        return Location(name, filesystem, f"{root.rstrip('/')}/{name[uri.end() :]}")
+    # Executors have other working directories.
+    return Location(name, LocalFileSystem(), os.path.join(os.getcwd(), name))
+
+
+def _expand(named: Location) -> Iterator[Location]:
+    source, filesystem, path = named
+    is_local = isinstance(filesystem, LocalFileSystem)
+    if source.endswith("/") or (is_local and os.path.isdir(path)):
+        tail, patterns = "", IN_A_FOLDER
+    elif is_local and os.path.exists(path):
+        yield named
+        return
+    elif wildcard := WILDCARD.search(source):
+        tail = source[source.rfind("/", 0, wildcard.start()) + 1 :]
+        patterns = [tail.split("/")]
+    else:
+        yield from [] if is_local else [named]
+        return
+    shown, folder = (_as_folder(whole.removesuffix(tail)) for whole in (source, path))
+    for below in sorted(_match(filesystem, folder, patterns)):
+        yield Location(shown + below, filesystem, folder + below)
+
+
+def _as_folder(path: str) -> str:
+    return path if not path or path.endswith("/") else f"{path}/"
+
+
+def _match(filesystem: FileSystem, folder: str, patterns: list[list[str]]) -> Iterator[str]:
+    """The files below `folder` that fit a pattern. Only folders that could hold one are listed."""
+    patterns = patterns + [rest for first, *rest in patterns if first == "**" and rest]
+    for entry in filesystem.get_file_info(FileSelector(folder, allow_not_found=True)):
+        name = entry.base_name
+        fitting = [
+            (first, rest)
+            for first, *rest in patterns
+            if fnmatchcase(name, first) and name.startswith(".") <= first.startswith(".")
+        ]
+        if entry.type != FileType.Directory:
+            yield from [name] if any(not rest for _, rest in fitting) else []
+            continue
+        deeper = {(first, *rest) if first == "**" else tuple(rest) for first, rest in fitting} - {()}
+        if deeper:
+            inside = _match(filesystem, f"{folder}{name}/", [list(parts) for parts in deeper])
+            yield from (f"{name}/{below}" for below in inside)

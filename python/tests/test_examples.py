@@ -1,0 +1,50 @@
+"""The examples, and the Python in the docs."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from support import CRAWL, EXAMPLES, ROOT, SCRIPTS, lacking, response
+
+
+@pytest.fixture(params=["search.py", "search.sh"])
+def search(request):
+    program = [EXAMPLES / request.param]
+    if request.param.endswith(".py"):
+        program.insert(0, sys.executable)
+    elif not shutil.which("sqlite3"):
+        lacking("the sqlite3 command")
+    environment = os.environ | {"PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"}
+
+    def run(archive, query):
+        found = subprocess.check_output([*program, archive, query], env=environment, text=True)
+        return found.replace('"', "'").splitlines()
+
+    return run
+
+
+def test_search(search):
+    green = "'https://tea.example/brewing/green.html' 'Brewing green tea'"
+    assert search(CRAWL, "green AND kettle") == [green]
+    assert search(CRAWL, "title: gruner") == ["'https://tea.example/de/' 'Grüner Tee'"]
+    assert len(search(CRAWL, "tea")) == 2
+    assert search(CRAWL, '"it\'s absent"') == []
+
+
+def test_search_shows_no_control_characters(search, tmp_path):
+    page = response("https://a.example/", '<title>\x1b[2J\x9b"|</title><pre>a\tword\x1e\x1f')
+    (tmp_path / "a.warc").write_bytes(page)
+    [line] = search(tmp_path / "a.warc", "word")
+    assert line.isprintable()
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_python_in_the_docs_runs(page, tmp_path):
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+    assert blocks
+    (tmp_path / "examples").symlink_to(EXAMPLES)
+    subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=tmp_path, check=True)
