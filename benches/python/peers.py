@@ -1,0 +1,148 @@
+"""Times text, links and tokenize beside turbohtml, selectolax and lxml, and on two threads.
+
+    TAGSIFT_PAGES=FOLDER python -m benches.python.peers [text] [links] [tokenize] [threads]
+
+The pages must be UTF-8. tagsift starts from bytes. Each peer gets bytes, or text that is already
+decoded where that is faster for it. No side resolves links, which only some peers can do natively.
+"""
+
+import sys
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import turbohtml
+from lxml import etree
+from selectolax.lexbor import LexborHTMLParser
+
+import tagsift
+from benches.python.timing import Sides, pages, race
+
+HIDDEN = ["script", "style", "template", "title"]
+LXML = etree.HTMLParser(encoding="utf-8", collect_ids=False)
+HREFS = "//a/@href | //area/@href"
+LXML_HREFS = etree.XPath(HREFS, smart_strings=False)
+
+Call = Callable[[Any], Any]
+
+
+def selectolax_text(html: bytes) -> Any:
+    tree = LexborHTMLParser(html)
+    tree.strip_tags(HIDDEN)
+    return tree.text(separator=" ")
+
+
+def selectolax_links(html: bytes) -> Any:
+    return [node.attrs["href"] for node in LexborHTMLParser(html).css("a[href], area[href]")]
+
+
+def selectolax_tokens(html: bytes) -> None:
+    """It has no tokenizer, so this walks its nodes, which have no end tags."""
+    root: Any = LexborHTMLParser(html).root
+    for node in root.traverse(include_text=True):
+        _ = node.text_content or node.tag
+
+
+def lxml_text(html: bytes) -> Any:
+    tree = etree.fromstring(html, LXML)
+    etree.strip_elements(tree, *HIDDEN, with_tail=False)
+    return etree.tostring(tree, method="text", encoding="unicode")
+
+
+def lxml_tokens(html: bytes) -> None:
+    """Likewise; that is faster than its events."""
+    for element in etree.fromstring(html, LXML).iter():
+        _ = element.tag, element.text, element.tail
+
+
+def turbohtml_tokens(html: str) -> None:
+    for token in turbohtml.tokenize(html, capture_attributes=False):
+        _ = token.tag or token.data
+
+
+def tagsift_tokens(html: bytes) -> None:
+    for token in tagsift.tokenize(html, encoding="utf-8"):
+        _ = token.name or token.data
+
+
+CALLS: dict[str, dict[str, Call]] = {
+    "text": {
+        "tagsift": partial(tagsift.text, encoding="utf-8"),
+        "turbohtml": lambda html: turbohtml.parse(html, positions=False).to_text(),
+        "selectolax": selectolax_text,
+        "lxml": lxml_text,
+    },
+    "links": {
+        "tagsift": partial(tagsift.links, encoding="utf-8"),
+        "turbohtml": lambda html: turbohtml.parse(html, positions=False).xpath(HREFS),
+        "turbohtml, tokens": lambda html: [
+            href
+            for token in turbohtml.tokenize(html)
+            if token.tag in ("a", "area") and (href := token.attr("href")) is not None
+        ],
+        "selectolax": selectolax_links,
+        "lxml": lambda html: LXML_HREFS(etree.fromstring(html, LXML)),
+    },
+    "tokenize": {
+        "tagsift": tagsift_tokens,
+        "turbohtml": turbohtml_tokens,
+        "selectolax": selectolax_tokens,
+        "lxml": lxml_tokens,
+    },
+}
+
+
+def each(call: Call, inputs: list[Any]) -> None:
+    for html in inputs:
+        call(html)
+
+
+def found(workload: str, side: str, inputs: list[Any]) -> int | None:
+    """How many letters, links or tokens a side finds, if that can be compared."""
+    if workload == "tokenize":
+        tokenize: Any = {"tagsift": tagsift.tokenize, "turbohtml": turbohtml.tokenize}.get(side)
+        return tokenize and sum(1 for html in inputs for _ in tokenize(html))
+    results = map(CALLS[workload][side], inputs)
+    return sum(sum(map(str.isalpha, one)) if workload == "text" else len(one) for one in results)
+
+
+def compare(workload: str, documents: list[bytes]) -> None:
+    decoded = [html.decode() for html in documents]
+    calls = CALLS[workload]
+    inputs: dict[str, list[Any]] = {
+        side: decoded if side.startswith("turbohtml") else documents for side in calls
+    }
+    amounts = {side: found(workload, side, inputs[side]) for side in calls}
+    ours = amounts["tagsift"] or 0
+    if any(amount is not None and abs(amount - ours) > ours / 10 for amount in amounts.values()):
+        sys.exit(f"{workload}: the sides disagree: {amounts}")
+    best = race({side: partial(each, call, inputs[side]) for side, call in calls.items()})
+    print(f"\n{workload:20}{'MB/s':>8}{'tagsift is':>12}{'found':>10}")
+    for side, seconds in best.items():
+        rate, ratio = sum(map(len, documents)) / 1e6 / seconds, seconds / best["tagsift"]
+        print(f"{side:20}{rate:8.0f}{ratio:11.2f}x{amounts[side] or '':>10}")
+
+
+def threads(documents: list[bytes]) -> None:
+    """Each thread does all the pages, several times."""
+    print(f"\n{'threads':20}{'1, MB/s':>8}{'2, MB/s':>10}{'gain':>8}")
+    calls = {name: sides["tagsift"] for name, sides in CALLS.items()} | {"extract": tagsift.extract}
+    work = documents * 4
+
+    def run(call: Call, count: int) -> None:
+        with ThreadPoolExecutor(count) as pool:
+            list(pool.map(each, [call] * count, [work] * count))
+
+    for name, call in calls.items():
+        sides: Sides = {str(count): partial(run, call, count) for count in (1, 2)}
+        one, two = (int(n) * sum(map(len, work)) / 1e6 / time for n, time in race(sides).items())
+        print(f"{name:20}{one:8.0f}{two:10.0f}{two / one:7.2f}x")
+
+
+if __name__ == "__main__":
+    for workload in sys.argv[1:] or [*CALLS, "threads"]:
+        if workload == "threads":
+            threads(pages())
+        else:
+            compare(workload, pages())
