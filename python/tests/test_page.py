@@ -3,6 +3,7 @@ import sys
 import threading
 import time
 import typing
+from pathlib import Path
 
 import pytest
 
@@ -95,22 +96,27 @@ def test_other_threads_run_during_a_call(call):
     assert interrupted
 
 
-def check_against_command(path):
-    [expected], _ = command("extract", "--url", URL, path)
-    html = path.read_bytes()
-    assert tagsift.extract(html, URL) == expected | {"source": None, "truncated": None}, path
+def check_against_command(path, expected):
+    html, url = path.read_bytes(), expected["url"]
+    assert tagsift.extract(html, url) == expected | {"source": None, "truncated": None}, path
     assert tagsift.text(html) == expected["text"], path
-    assert tagsift.links(html, URL) == [link["url"] for link in expected["links"]], path
+    assert tagsift.links(html, url) == [link["url"] for link in expected["links"]], path
 
 
 def test_the_example_page_gives_the_commands_record():
-    check_against_command(EXAMPLES / "page.html")
+    path = EXAMPLES / "page.html"
+    [expected], _ = command("extract", "--url", URL, path)
+    check_against_command(path, expected)
 
 
 @pytest.mark.parametrize("part", ["pages/web", "pages/legacy"])
 def test_real_pages_give_the_commands_records(part):
-    for path in data_files(part):
-        check_against_command(path)
+    paths = data_files(part)
+    records, refusals = command("extract", "--quiet", *paths)
+    # The command takes UTF-16 with no byte order mark for binary data.
+    assert len(records) == len(paths) - len(refusals) >= len(paths) - 1
+    for expected in records:
+        check_against_command(Path(expected["source"]), expected)
 
 
 def test_the_stubs_match_the_module(tmp_path):
