@@ -29,7 +29,7 @@ def drain(items: Iterable[object]) -> None:
 def attributes(html: bytes) -> None:
     for token in tagsift.tokenize(html):
         if isinstance(token, tagsift.StartTag):
-            _ = token.attributes
+            token.attributes.items()
 
 
 def hrefs(html: bytes) -> None:

@@ -1,6 +1,7 @@
 import json
 import pickle
 import tracemalloc
+from collections.abc import Mapping
 
 import pytest
 
@@ -113,6 +114,23 @@ def test_no_change_to_one_token_can_reach_its_twin():
         first.attributes["id"] = "b"
     with pytest.raises(AttributeError):
         first.name = "b"
+
+
+@pytest.mark.parametrize("value", ["&", "&" * 2000], ids=["short", "long"])
+def test_attributes_behave_as_a_dict(value):
+    expected = {"z": value, "href": "", "é": "x"}
+    uses = [
+        *[len, list, dict, repr, bool, lambda found: pickle.loads(pickle.dumps(found))],
+        lambda found: (found["z"], found.get("href"), found.get("no"), found.get("no", 1)),
+        lambda found: [key in found for key in ("é", "Z", "", "\ud800", 1)],
+        lambda found: [*found.keys(), *found.values(), *found.items()],
+        lambda found: (found == expected, expected == found, found != {}, found == found.copy()),
+        lambda found: pytest.raises(KeyError, found.__getitem__, "no").value.args,
+        lambda found: isinstance(found, Mapping),
+    ]
+    for use in uses:
+        [tag] = tokenize(f"<a Z='{value.replace('&', '&amp;')}' href z=no é=x>")
+        assert use(tag.attributes) == use(expected)
 
 
 def test_the_same_string_in_other_roles_is_another_token():

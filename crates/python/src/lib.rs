@@ -31,6 +31,12 @@ mod _tagsift {
     #[expect(non_upper_case_globals, reason = "Python's name for it")]
     const __version__: &str = env!("CARGO_PKG_VERSION");
 
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        // This is what lets a mapping pattern in `match` take it.
+        pyo3::types::PyMapping::register::<crate::tokens::Attributes>(module.py())
+    }
+
     /// Runs the `tagsift` command and returns its exit status.
     #[pyfunction]
     fn run_command(py: Python<'_>, arguments: Vec<OsString>) -> u8 {

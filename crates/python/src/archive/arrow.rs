@@ -46,7 +46,11 @@ pub(super) fn stream_capsule(
         outcome.map_err(|text| ArrowError::IoError(text, io::ErrorKind::Other.into())).transpose()
     });
     let stream = RecordBatchIterator::new(batches, columns::schema(fields));
-    PyCapsule::new_with_value(py, FFI_ArrowArrayStream::new(Box::new(stream)), c"arrow_array_stream")
+    PyCapsule::new_with_value(
+        py,
+        FFI_ArrowArrayStream::new(Box::new(stream)),
+        c"arrow_array_stream",
+    )
 }
 
 fn batch(reader: &Reader, fields: Fields) -> PyResult<Option<RecordBatch>> {

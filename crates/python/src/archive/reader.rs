@@ -14,7 +14,10 @@ use tagsift_extract::{Counts, Options, Problem, ProblemKind, Record, Records};
 use super::chunks::Chunks;
 
 enum State {
-    Open { records: Box<Records<Chunks>>, failures: Receiver<PyErr> },
+    Open {
+        records: Box<Records<Chunks>>,
+        failures: Receiver<PyErr>,
+    },
     Ended,
     /// By the caller, or by a failure of the file.
     Closed,

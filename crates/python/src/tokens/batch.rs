@@ -6,11 +6,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use tagsift::Token as Found;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::attributes::Store;
 use super::classes::{Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag};
 
 /// Longer strings seldom repeat, and are not looked up.
@@ -23,6 +25,7 @@ enum Kind {
     Name,
     /// The string is the tag's source, from which its attributes are read on demand.
     StartTag,
+    SelfClosingTag,
     EndTag,
     Character,
     Comment,
@@ -76,7 +79,8 @@ impl Batch {
     pub(super) fn push(&mut self, token: Found<'_>, source: &str) {
         let entry = match token {
             Found::StartTag(tag) => {
-                self.entry(Kind::StartTag, source, |batch| batch.plain(Kind::Name, &tag.name))
+                let kind = if tag.self_closing { Kind::SelfClosingTag } else { Kind::StartTag };
+                self.entry(kind, source, |batch| batch.plain(Kind::Name, &tag.name))
             }
             Found::EndTag(tag) => self.plain(Kind::EndTag, &tag.name),
             Found::Character(data) => self.plain(Kind::Character, &data),
@@ -124,7 +128,10 @@ impl Batch {
 
     #[inline(always)]
     fn store(&mut self, kind: Kind) -> &mut String {
-        if kind == Kind::StartTag { &mut self.sources } else { &mut self.strings }
+        match kind {
+            Kind::StartTag | Kind::SelfClosingTag => &mut self.sources,
+            _ => &mut self.strings,
+        }
     }
 
     pub(super) fn into_list(self, py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
@@ -134,8 +141,13 @@ impl Batch {
             let text = || PyString::new(py, &self.strings[string.clone()]);
             objects.push(match kind {
                 Kind::Name => text().into_any(),
-                Kind::StartTag => {
-                    let tag = StartTag::written(objects[link].clone(), sources.clone(), string);
+                Kind::StartTag | Kind::SelfClosingTag => {
+                    let attributes = Store::written(sources.clone(), string);
+                    let tag = StartTag::of(
+                        objects[link].clone(),
+                        attributes,
+                        kind == Kind::SelfClosingTag,
+                    );
                     Bound::new(py, tag)?.into_any()
                 }
                 Kind::EndTag => Bound::new(py, EndTag::new(text()))?.into_any(),
@@ -157,6 +169,6 @@ fn rare_object<'py>(py: Python<'py>, token: &Found<'_>) -> PyResult<Bound<'py, P
         Found::ProcessingInstruction(instruction) => {
             py.get_type::<ProcessingInstruction>().call1((&instruction.target, &instruction.data))
         }
-        unknown => Err(pyo3::exceptions::PyNotImplementedError::new_err(format!("{unknown:?}"))),
+        unknown => Err(PyNotImplementedError::new_err(format!("{unknown:?}"))),
     }
 }

@@ -1,13 +1,11 @@
 //! The token classes. `__match_args__` names each one's fields, and so also drives comparing,
 //! printing and pickling.
 
-use std::ops::Range;
-use std::sync::{Arc, OnceLock};
-
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyMapping, PyMappingProxy, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyFrozenSet, PyMapping, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, intern};
-use tagsift::{Tag, Tokenizer};
+
+use super::attributes::{Attributes, Store};
 
 /// The base of all tokens. They are immutable, compare by value and suit `match`.
 #[pyclass(module = "tagsift", frozen, subclass)]
@@ -32,11 +30,8 @@ impl Token {
     /// The arguments that would construct `token`.
     fn arguments<'py>(token: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let py = token.py();
-        let value = |name: PyResult<Bound<'py, PyAny>>| {
-            let value = token.getattr(name?.cast_into::<PyString>()?)?;
-            let is_view = value.is_instance_of::<PyMappingProxy>();
-            if is_view { value.call_method0(intern!(py, "copy")) } else { Ok(value) }
-        };
+        let value =
+            |name: PyResult<Bound<'py, PyAny>>| token.getattr(name?.cast_into::<PyString>()?);
         let names = token.getattr(intern!(py, "__match_args__"))?;
         PyTuple::new(py, names.try_iter()?.map(value).collect::<PyResult<Vec<_>>>()?)
     }
@@ -51,10 +46,10 @@ impl Token {
 
     fn __hash__(slf: &Bound<'_, Self>) -> PyResult<isize> {
         let Self { name, data } = slf.get();
-        let attributes = slf.cast::<StartTag>().ok().map(|tag| {
-            let items = tag.get().attributes(slf.py())?.call_method0("items")?;
-            slf.py().get_type::<pyo3::types::PyFrozenSet>().call1((items,))
-        });
+        let attributes = slf
+            .cast::<StartTag>()
+            .ok()
+            .map(|tag| PyFrozenSet::new(slf.py(), tag.get().attributes.dict(slf.py())?.items()));
         (name, data, attributes.transpose()?).into_bound_py_any(slf.py())?.hash()
     }
 
@@ -71,40 +66,22 @@ impl Token {
     }
 }
 
-/// `<a href="/">`. Its attributes are decoded when they are first read.
+/// `<a href="/">`
 #[pyclass(module = "tagsift", frozen, extends = Token)]
 pub(crate) struct StartTag {
-    /// A string, and the part of it that is this tag. `None` if Python made the tag.
-    source: Option<(Arc<String>, Range<usize>)>,
-    /// The attributes, and whether it is self-closing.
-    details: OnceLock<(Py<PyMappingProxy>, bool)>,
+    pub(super) attributes: Store,
+    /// Whether the tag ends in `/>`. That closes the element only in SVG and MathML.
+    #[pyo3(get)]
+    self_closing: bool,
 }
 
 impl StartTag {
-    pub(super) fn written(
+    pub(super) fn of(
         name: Bound<'_, PyAny>,
-        sources: Arc<String>,
-        range: Range<usize>,
+        attributes: Store,
+        self_closing: bool,
     ) -> PyClassInitializer<Self> {
-        let tag = Self { source: Some((sources, range)), details: OnceLock::new() };
-        Token::named(name).add_subclass(tag)
-    }
-
-    fn reread(&self) -> Option<Tag<'_>> {
-        let (sources, range) = self.source.as_ref()?;
-        Tokenizer::manual(&sources[range.clone()]).next_start_tag()
-    }
-
-    fn details(&self, py: Python<'_>) -> PyResult<&(Py<PyMappingProxy>, bool)> {
-        if let Some(details) = self.details.get() {
-            return Ok(details);
-        }
-        let (tag, attributes) = (self.reread().unwrap_or_default(), PyDict::new(py));
-        for attribute in &tag.attributes {
-            attributes.set_item(attribute.name, attribute.value)?;
-        }
-        let view = PyMappingProxy::new(py, attributes.as_mapping()).unbind();
-        Ok(self.details.get_or_init(|| (view, tag.self_closing)))
+        Token::named(name).add_subclass(Self { attributes, self_closing })
     }
 }
 
@@ -123,21 +100,13 @@ impl StartTag {
     ) -> PyResult<PyClassInitializer<Self>> {
         let copy = PyDict::new(name.py());
         attributes.map(|attributes| copy.update(attributes)).transpose()?;
-        let view = PyMappingProxy::new(name.py(), copy.as_mapping()).unbind();
-        let tag = Self { source: None, details: (view, self_closing).into() };
-        Ok(Token::named(name.into_any()).add_subclass(tag))
+        Ok(Self::of(name.into_any(), Store::given(copy.unbind()), self_closing))
     }
 
     /// A read-only mapping from lower-case names to decoded values, in source order.
     #[getter]
-    fn attributes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyMappingProxy>> {
-        Ok(self.details(py)?.0.bind(py).clone())
-    }
-
-    /// Whether the tag ends in `/>`. That closes the element only in SVG and MathML.
-    #[getter]
-    fn self_closing(&self, py: Python<'_>) -> PyResult<bool> {
-        Ok(self.details(py)?.1)
+    fn attributes(slf: Py<Self>) -> Attributes {
+        Attributes(slf)
     }
 }
 

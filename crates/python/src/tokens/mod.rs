@@ -1,10 +1,12 @@
 //! Tokens for Python. They are found in batches without the GIL, and only then become objects.
 
+mod attributes;
 mod batch;
 mod classes;
 mod document;
 mod stream;
 
+pub(crate) use attributes::Attributes;
 pub(crate) use classes::{
     Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Token,
 };

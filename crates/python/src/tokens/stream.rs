@@ -48,8 +48,9 @@ impl Stream {
         let is_text = matches!(chunk, Html::Text(_));
         if is_text && self.takes_text.is_none() {
             let utf8 = Encoding::for_label(b"utf-8").expect("a label of the standard");
-            self.stream = tagsift::Stream::with_options(self.options, EncodingHints::new().force(utf8))
-                .max_token_len(self.max_token_size);
+            self.stream =
+                tagsift::Stream::with_options(self.options, EncodingHints::new().force(utf8))
+                    .max_token_len(self.max_token_size);
         }
         if *self.takes_text.get_or_insert(is_text) != is_text {
             return Err(PyTypeError::new_err("a stream's chunks must be all bytes or all str"));

@@ -1,0 +1,153 @@
+//! A start tag's attributes. Most are never read, and of the rest often one, so they stay in the
+//! tag's source until Python asks for them all.
+
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use pyo3::exceptions::PyKeyError;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyIterator, PyString, PyType};
+use tagsift::Tokenizer;
+
+use super::StartTag;
+
+/// A look-up reads the source anew. In a longer tag, many look-ups would take quadratic time.
+const LONGEST_REREAD: usize = 1024;
+
+pub(super) struct Store {
+    /// A string, and the part of it that is the tag. `None` if Python made the tag.
+    source: Option<(Arc<String>, Range<usize>)>,
+    dict: OnceLock<Py<PyDict>>,
+}
+
+impl Store {
+    pub(super) fn written(sources: Arc<String>, range: Range<usize>) -> Self {
+        Self { source: Some((sources, range)), dict: OnceLock::new() }
+    }
+
+    pub(super) fn given(dict: Py<PyDict>) -> Self {
+        Self { source: None, dict: dict.into() }
+    }
+
+    fn source(&self) -> &str {
+        self.source.as_ref().map_or("", |(sources, range)| &sources[range.clone()])
+    }
+
+    fn reread(&self) -> tagsift::Attributes<'_> {
+        Tokenizer::manual(self.source()).next_start_tag().unwrap_or_default().attributes
+    }
+
+    fn prefers_source(&self) -> bool {
+        self.dict.get().is_none() && self.source().len() <= LONGEST_REREAD
+    }
+
+    /// All of them. Twins of the tag share this dict, so Python never gets hold of it.
+    pub(super) fn dict<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyDict>> {
+        if let Some(dict) = self.dict.get() {
+            return Ok(dict.bind(py));
+        }
+        let dict = PyDict::new(py);
+        for attribute in self.reread() {
+            dict.set_item(name(py, &attribute.name), attribute.value)?;
+        }
+        Ok(self.dict.get_or_init(|| dict.unbind()).bind(py))
+    }
+
+    fn get<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        // The library would find a name in any case, which a dict does not.
+        if self.prefers_source()
+            && let Ok(name) = key.extract::<&str>()
+            && !name.bytes().any(|byte| byte.is_ascii_uppercase())
+        {
+            let value = self.reread().get(name);
+            return Ok(value.map(|value| PyString::new(key.py(), &value).into_any()));
+        }
+        self.dict(key.py())?.get_item(key)
+    }
+}
+
+/// The commonest names are made, and hashed, once.
+fn name<'py>(py: Python<'py>, name: &str) -> Bound<'py, PyString> {
+    macro_rules! interned {
+        ($($common:literal)*) => {
+            match name {
+                $($common => intern!(py, $common).clone(),)*
+                _ => PyString::new(py, name),
+            }
+        };
+    }
+    interned!("alt" "class" "content" "height" "href" "id" "name" "rel" "src" "style" "target"
+        "title" "type" "value" "width")
+}
+
+/// A read-only mapping from a tag's lower-case attribute names to their values, in source order.
+#[pyclass(module = "tagsift", frozen, mapping)]
+pub(crate) struct Attributes(pub(super) Py<StartTag>);
+
+impl Attributes {
+    fn store(&self) -> &Store {
+        &self.0.get().attributes
+    }
+}
+
+#[pymethods]
+impl Attributes {
+    fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
+        let store = self.store();
+        Ok(if store.prefers_source() { store.reread().len() } else { store.dict(py)?.len() })
+    }
+
+    fn __getitem__<'py>(&self, key: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().get(&key)?.ok_or_else(|| PyKeyError::new_err((key.unbind(),)))
+    }
+
+    fn __contains__(&self, key: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self.store().get(key)?.is_some())
+    }
+
+    #[pyo3(signature = (key, default=None, /))]
+    fn get<'py>(
+        &self,
+        key: &Bound<'py, PyAny>,
+        default: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Ok(self.store().get(key)?.or(default))
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.store().dict(py)?.try_iter()
+    }
+
+    fn keys<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().dict(py)?.call_method0(intern!(py, "keys"))
+    }
+
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().dict(py)?.call_method0(intern!(py, "values"))
+    }
+
+    fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().dict(py)?.call_method0(intern!(py, "items"))
+    }
+
+    /// A new dict with the same items.
+    fn copy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.store().dict(py)?.copy()
+    }
+
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        self.copy(other.py())?.eq(other)
+    }
+
+    fn __repr__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        self.store().dict(py)?.repr()
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyDict>,))> {
+        Ok((py.get_type::<PyDict>(), (self.copy(py)?,)))
+    }
+}
