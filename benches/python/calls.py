@@ -71,7 +71,7 @@ def time_pages(documents: list[bytes]) -> None:
         "snippet": [SNIPPET] * 20_000,
         "2 KB": cut(documents) * 10,
         "pages": documents,
-        "one huge": [b"".join(documents[::2])],
+        "one huge": [b"<meta charset=utf-8>" + b"".join(documents[::2])],
     }
     print(f"{'MB/s (µs a call)':22}" + "".join(f"{name:>18}" for name in sets))
     for name, call in CALLS.items():

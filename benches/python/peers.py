@@ -117,7 +117,11 @@ def compare(workload: str, documents: list[bytes]) -> None:
     ours = amounts["tagsift"] or 0
     if any(amount is not None and abs(amount - ours) > ours / 10 for amount in amounts.values()):
         sys.exit(f"{workload}: the sides disagree: {amounts}")
-    best = race({side: partial(each, call, inputs[side]) for side, call in calls.items()})
+    # Each page's best time is taken, so that a busy moment spoils only a few.
+    numbers = range(len(documents))
+    runs = {f"{side} {n}": partial(calls[side], inputs[side][n]) for side in calls for n in numbers}
+    times = race(runs, rounds=5)
+    best = {side: sum(times[f"{side} {n}"] for n in numbers) for side in calls}
     print(f"\n{workload:20}{'MB/s':>8}{'tagsift is':>12}{'found':>10}")
     for side, seconds in best.items():
         rate, ratio = sum(map(len, documents)) / 1e6 / seconds, seconds / best["tagsift"]
@@ -128,7 +132,7 @@ def threads(documents: list[bytes]) -> None:
     """Each thread does all the pages, several times."""
     print(f"\n{'threads':20}{'1, MB/s':>8}{'2, MB/s':>10}{'gain':>8}")
     calls = {name: sides["tagsift"] for name, sides in CALLS.items()} | {"extract": tagsift.extract}
-    work = documents * 4
+    work = documents * 2
 
     def run(call: Call, count: int) -> None:
         with ThreadPoolExecutor(count) as pool:
@@ -136,7 +140,8 @@ def threads(documents: list[bytes]) -> None:
 
     for name, call in calls.items():
         sides: Sides = {str(count): partial(run, call, count) for count in (1, 2)}
-        one, two = (int(n) * sum(map(len, work)) / 1e6 / time for n, time in race(sides).items())
+        best = race(sides, rounds=7).items()
+        one, two = (int(count) * sum(map(len, work)) / 1e6 / time for count, time in best)
         print(f"{name:20}{one:8.0f}{two:10.0f}{two / one:7.2f}x")
 
 

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-ROUNDS = 3
 URL = "https://www.example.com/section/page.html"
 
 Sides = dict[str, Callable[[], object]]
@@ -18,10 +17,10 @@ def pages() -> list[bytes]:
     return [path.read_bytes() for path in sorted(Path(os.environ["TAGSIFT_PAGES"]).iterdir())]
 
 
-def race(sides: Sides) -> dict[str, float]:
+def race(sides: Sides, rounds: int = 3) -> dict[str, float]:
     """Each side's best time in seconds. Rounds alternate, so that noise hits all alike."""
     best = dict.fromkeys(sides, float("inf"))
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, run in sides.items():
             start = time.perf_counter()
             run()

@@ -76,19 +76,19 @@ impl Batch {
 
     /// Adds `token`, which was written as `source`.
     #[inline(always)]
-    pub(super) fn push(&mut self, token: Found<'_>, source: &str) {
+    pub(super) fn push(&mut self, token: &Found<'_>, source: &str) {
         let entry = match token {
             Found::StartTag(tag) => {
                 let kind = if tag.self_closing { Kind::SelfClosingTag } else { Kind::StartTag };
                 self.entry(kind, source, |batch| batch.plain(Kind::Name, &tag.name))
             }
             Found::EndTag(tag) => self.plain(Kind::EndTag, &tag.name),
-            Found::Character(data) => self.plain(Kind::Character, &data),
-            Found::Comment(data) => self.plain(Kind::Comment, &data),
-            Found::Cdata(data) => self.plain(Kind::Cdata, &data),
+            Found::Character(data) => self.plain(Kind::Character, data),
+            Found::Comment(data) => self.plain(Kind::Comment, data),
+            Found::Cdata(data) => self.plain(Kind::Cdata, data),
             rare => {
                 self.entries.push(Entry { kind: Kind::Rare, string: 0..0, link: self.rare.len() });
-                self.rare.push(rare.into_owned());
+                self.rare.push(rare.clone().into_owned());
                 self.entries.len() - 1
             }
         };

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyList;
 use self_cell::self_cell;
-use tagsift::{Options, Tokenizer};
+use tagsift::{Options, Token, Tokenizer};
 
 use super::batch::Batch;
 use crate::arguments::{self, Html, Text, detached};
@@ -78,10 +78,11 @@ impl Batches {
             }
             let batch = detached(py, left, || {
                 let mut batch = Batch::new(left);
-                while batch.len() < BATCH
-                    && let Some(token) = tokenizer.next()
-                {
-                    batch.push(token, tokenizer.source());
+                while batch.len() < BATCH {
+                    match &tokenizer.next_token() {
+                        Token::Eof => break,
+                        token => batch.push(token, tokenizer.source()),
+                    }
                 }
                 batch
             });
