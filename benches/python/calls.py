@@ -113,7 +113,9 @@ def time_archives(documents: list[bytes]) -> None:
             size = write_archive(path, bodies, copies)
             for fields in (None, FEW_FIELDS):
                 best = race(readers(path, fields)).items()
-                cells = (f"{side} {size / 1e6 / time:.0f} ({time * 1e3:.2f})" for side, time in best)
+                cells = (
+                    f"{side} {size / 1e6 / time:.0f} ({time * 1e3:.2f})" for side, time in best
+                )
                 print(f"{name:12}{fields or 'all fields':22}" + "".join(f"{c:24}" for c in cells))
 
 

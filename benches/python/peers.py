@@ -8,8 +8,9 @@ decoded where that is faster for it. No side resolves links, which only some pee
 
 import sys
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from multiprocessing import get_context
+from threading import Thread
 from typing import Any
 
 import turbohtml
@@ -17,7 +18,7 @@ from lxml import etree
 from selectolax.lexbor import LexborHTMLParser
 
 import tagsift
-from benches.python.timing import Sides, pages, race
+from benches.python.timing import pages, race
 
 HIDDEN = ["script", "style", "template", "title"]
 LXML = etree.HTMLParser(encoding="utf-8", collect_ids=False)
@@ -129,20 +130,23 @@ def compare(workload: str, documents: list[bytes]) -> None:
 
 
 def threads(documents: list[bytes]) -> None:
-    """Each thread does all the pages, several times."""
-    print(f"\n{'threads':20}{'1, MB/s':>8}{'2, MB/s':>10}{'gain':>8}")
+    """Each worker does all the pages. Processes show what the machine's two cores can give."""
+    print(f"\n{'workers':20}{'1, MB/s':>8}{'2 threads':>12}{'2 processes':>13}")
     calls = {name: sides["tagsift"] for name, sides in CALLS.items()} | {"extract": tagsift.extract}
-    work = documents * 2
+    work = documents * 3
 
-    def run(call: Call, count: int) -> None:
-        with ThreadPoolExecutor(count) as pool:
-            list(pool.map(each, [call] * count, [work] * count))
+    def run(kind: Callable[..., Any], count: int, call: Call) -> None:
+        workers = [kind(target=each, args=(call, work)) for _ in range(count)]
+        for worker in workers:
+            worker.start()
+        for worker in workers:
+            worker.join()
 
+    ways = {"one": (Thread, 1), "threads": (Thread, 2), "forks": (get_context("fork").Process, 2)}
     for name, call in calls.items():
-        sides: Sides = {str(count): partial(run, call, count) for count in (1, 2)}
-        best = race(sides, rounds=7).items()
-        one, two = (int(count) * sum(map(len, work)) / 1e6 / time for count, time in best)
-        print(f"{name:20}{one:8.0f}{two:10.0f}{two / one:7.2f}x")
+        best = race({way: partial(run, *how, call) for way, how in ways.items()}, rounds=7)
+        rate, twice = sum(map(len, work)) / 1e6 / best["one"], 2 * best["one"]
+        print(f"{name:20}{rate:8.0f}{twice / best['threads']:11.2f}x{twice / best['forks']:12.2f}x")
 
 
 if __name__ == "__main__":

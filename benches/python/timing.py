@@ -3,12 +3,12 @@
 import os
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 URL = "https://www.example.com/section/page.html"
 
-Sides = dict[str, Callable[[], object]]
+Sides = Mapping[str, Callable[[], object]]
 
 
 def pages() -> list[bytes]:

@@ -4,7 +4,7 @@ warnings or exceptions."""
 import os
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, Protocol
+from typing import Literal, Protocol, cast
 
 from tagsift._errors import ArchiveError, ArchiveWarning, Kind
 from tagsift._tagsift import Archive
@@ -45,7 +45,8 @@ def read_warc(
     """
     name: object = path_or_file
     if hasattr(path_or_file, "read"):
-        chunks, name = _read_file(path_or_file), getattr(path_or_file, "name", None)
+        chunks = _read_file(cast(BinaryFile, path_or_file))
+        name = getattr(path_or_file, "name", None)
     elif isinstance(path_or_file, bytes) and (b"\0" in path_or_file or b"\n" in path_or_file):
         raise TypeError("bytes are taken as a path; wrap an archive's content in io.BytesIO")
     elif isinstance(path_or_file, str | bytes | os.PathLike):

@@ -125,12 +125,13 @@ def test_attributes_behave_as_a_dict(value):
         lambda found: [key in found for key in ("é", "Z", "", "\ud800", 1)],
         lambda found: [*found.keys(), *found.values(), *found.items()],
         lambda found: (found == expected, expected == found, found != {}, found == found.copy()),
-        lambda found: pytest.raises(KeyError, found.__getitem__, "no").value.args,
         lambda found: isinstance(found, Mapping),
     ]
     for use in uses:
         [tag] = tokenize(f"<a Z='{value.replace('&', '&amp;')}' href z=no é=x>")
         assert use(tag.attributes) == use(expected)
+    with pytest.raises(KeyError, match="no"):
+        tag.attributes["no"]
 
 
 def test_the_same_string_in_other_roles_is_another_token():

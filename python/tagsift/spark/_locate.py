@@ -42,7 +42,7 @@ def _resolve(
     if filesystem is not None:
         return Location(name, filesystem, name)
     if uri := URI.match(name):
-        # As in Spark, what follows the host is a plain path, in which `?` and `%` are no URI syntax.
+        # As in Spark, a plain path follows the host, in which `?` and `%` are no URI syntax.
         scheme = {"s3a": "s3"}.get(uri[1], uri[1])
         filesystem, root = connect(f"{scheme}://{uri[2]}/")
         return Location(name, filesystem, f"{root.rstrip('/')}/{name[uri.end() :]}")
@@ -86,7 +86,9 @@ def _match(filesystem: FileSystem, folder: str, patterns: list[list[str]]) -> It
         if entry.type != FileType.Directory:
             yield from [name] if any(not rest for _, rest in fitting) else []
             continue
-        deeper = {(first, *rest) if first == "**" else tuple(rest) for first, rest in fitting} - {()}
+        deeper = {(first, *rest) if first == "**" else tuple(rest) for first, rest in fitting} - {
+            ()
+        }
         if deeper:
             inside = _match(filesystem, f"{folder}{name}/", [list(parts) for parts in deeper])
             yield from (f"{name}/{below}" for below in inside)

@@ -52,7 +52,7 @@ def read_warc(
     )
     schema = from_arrow_schema(pa.schema(read(io.BytesIO())))
     names = [paths] if isinstance(paths, str | os.PathLike) else paths
-    found = locate(map(os.fspath, names), filesystem)
+    found = locate((os.fspath(name) for name in names), filesystem)
     # In the task's closure, the whole list would be sent and unpickled for every archive.
     locations = spark.sparkContext.broadcast(found)
     outcomes = report or Report(spark)
