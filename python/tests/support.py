@@ -3,6 +3,7 @@
 import gzip
 import json
 import os
+import re
 import shutil
 import subprocess
 import sysconfig
@@ -46,6 +47,13 @@ def command(*arguments):
     assert done.returncode in (0, 1), done.stderr
     messages = [line.removeprefix("tagsift: ") for line in done.stderr.decode().splitlines()]
     return [json.loads(line) for line in done.stdout.splitlines()], messages
+
+
+def python_in(page):
+    """The Python blocks of a page of the docs, as one program."""
+    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
+    assert blocks
+    return "\n".join(blocks)
 
 
 def response(url, html):

@@ -1,14 +1,13 @@
 """The examples, and the Python in the docs."""
 
 import os
-import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
-from support import CRAWL, EXAMPLES, ROOT, SCRIPTS, lacking, response
+from support import CRAWL, EXAMPLES, SCRIPTS, lacking, python_in, response
 
 
 @pytest.fixture(params=["search.py", "search.sh"])
@@ -44,7 +43,5 @@ def test_search_shows_no_control_characters(search, tmp_path):
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
 def test_the_python_in_the_docs_runs(page, tmp_path):
-    blocks = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.M | re.S)
-    assert blocks
     (tmp_path / "examples").symlink_to(EXAMPLES)
-    subprocess.run([sys.executable, "-c", "\n".join(blocks)], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, "-c", python_in(page)], cwd=tmp_path, check=True)

@@ -13,7 +13,17 @@ from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
 from pyspark.sql import SparkSession
 
 import tagsift.spark
-from support import CRAWL, EXAMPLES, SCRIPTS, command, damaged, need_java, numbered, response
+from support import (
+    CRAWL,
+    EXAMPLES,
+    SCRIPTS,
+    command,
+    damaged,
+    need_java,
+    numbered,
+    python_in,
+    response,
+)
 
 SETTINGS = {
     "spark.driver.host": "127.0.0.1",
@@ -125,6 +135,12 @@ def test_another_file_system_and_no_report(spark, crawl, caplog):
 def test_wrong_options_fail_on_the_driver(spark):
     with pytest.raises(ValueError, match="no field"):
         tagsift.spark.read_warc(spark, CRAWL, fields="titel")
+
+
+def test_the_python_in_the_docs_runs(spark, monkeypatch, capsys):
+    monkeypatch.chdir(EXAMPLES.parent)
+    exec(python_in("docs/spark.md"), {})
+    assert "'pages': 3" in capsys.readouterr().out
 
 
 def test_no_archives_give_no_rows(spark):
