@@ -86,6 +86,7 @@ PAGES: dict[str, Shape] = {
     "abrupt-comments": repeated(b"<!-->"),
     "dashes": repeated(b"-", b"<!--"),
     "less-than": repeated(b"<"),
+    "end-tags": repeated(b"</a>"),
     "empty-end-tags": repeated(b"x</>"),
     "ampersands": repeated(b"&"),
     "near-references": repeated(b"&abcdefg;"),

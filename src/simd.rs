@@ -287,6 +287,28 @@ pub(crate) fn find<const PAD: bool, const STOP: u8, S: Simd>(
     Found { at: bytes.len(), dirty }
 }
 
+/// The members of `set` in the block at `at`. Near the end of the input it reads pieces that
+/// overlap, since a load from a fresh padded copy stalls.
+#[inline(always)]
+pub(crate) fn members<S: Simd>(simd: S, bytes: &[u8], at: usize, set: &ByteSet) -> u64 {
+    if let Some(block) = Block::load::<false>(simd, bytes, at) {
+        return block.any_of(set);
+    }
+    let Some(last) = bytes.len().checked_sub(16) else {
+        let is_member = |byte: u8| u64::from(set.0[usize::from(byte % 16)] == byte);
+        return bytes[at..].iter().rfold(0, |mask, &byte| mask << 1 | is_member(byte));
+    };
+    let table = u8x16::from_slice(simd, &set.0);
+    let mut mask = 0;
+    for offset in [0, 16, 32, 48] {
+        let from = last.min(at + offset);
+        let piece = u8x16::from_slice(simd, &bytes[from..from + 16]);
+        let found = table.swizzle_dyn_within_blocks(piece & 0x0F).simd_eq(piece).to_bitmask();
+        mask |= found >> (at + offset - from).min(16) << offset;
+    }
+    mask
+}
+
 /// The bits of the block at `at` that stand for input and not for padding.
 #[inline(always)]
 pub(crate) fn within(bytes: &[u8], at: usize) -> u64 {

@@ -100,7 +100,8 @@ impl<'a> Tokenizer<'a> {
         self.lexer.found(self.input)
     }
 
-    /// The byte offset just past the last token.
+    /// The byte offset just past the last token. Through a `&mut Tokenizer`, Rust finds
+    /// [`Iterator::position`] first; there, write `span().end`.
     #[inline]
     pub fn position(&self) -> usize {
         self.lexer.machine.lexeme.span.end

@@ -10,7 +10,7 @@ use fearless_simd::Simd;
 use crate::SimdLevel;
 use crate::lower_case::lower_case;
 use crate::reference::{self, Decoded};
-use crate::simd::{self, BLOCK, Block, ByteSet, Kernel};
+use crate::simd::{self, BLOCK, ByteSet, Kernel};
 
 /// Where a piece of source text stands, which decides what changes in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,7 +81,7 @@ impl<'a> From<Rewritten<'a>> for Cow<'a, str> {
     }
 }
 
-/// `and_after` starts with `written`. Loading from it spares a short string a padded copy.
+/// `and_after` starts with `written`. Loading from it lets a short string take one block.
 #[inline(never)]
 fn rewrite<'a>(written: &'a str, and_after: &[u8], context: Context) -> Rewritten<'a> {
     Rewrite { written, and_after, context }.run_short_at(SimdLevel::best())
@@ -105,10 +105,8 @@ impl<'a> Kernel for Rewrite<'a, '_> {
         // `written[..done]` is accounted for in `out`.
         let mut done = 0;
         let mut at = 0;
-        while at < bytes.len()
-            && let Some(block) = Block::load::<true>(simd, and_after, at)
-        {
-            let mut hits = block.any_of(triggers) & simd::within(bytes, at);
+        while at < bytes.len() {
+            let mut hits = simd::members(simd, and_after, at, triggers) & simd::within(bytes, at);
             while hits != 0 {
                 let hit = at + hits.trailing_zeros() as usize;
                 hits &= hits - 1;

@@ -25,6 +25,29 @@ enum Finds {
 
 type Contender<'a> = (&'static str, Finds, &'a dyn Fn(&str) -> Tally);
 
+fn pass(pages: &[String], run: &dyn Fn(&str) -> Tally) -> Duration {
+    let start = Instant::now();
+    pages.iter().for_each(|page| _ = std::hint::black_box(run(page)));
+    start.elapsed()
+}
+
+/// Criterion times one contender after another, so a noisy minute skews their ratio. Here they take
+/// turns, each over all the pages, and each keeps its best time for every slice of them.
+fn side_by_side(pages: &[String], contenders: &[&Contender]) -> Vec<Duration> {
+    const SLICES: usize = 64;
+    const ROUNDS: usize = 12;
+    let slices = pages.chunks(pages.len().div_ceil(SLICES).max(1));
+    let mut best = vec![vec![Duration::MAX; slices.len()]; contenders.len()];
+    for _ in 0..ROUNDS {
+        for ((_, _, run), best) in contenders.iter().zip(&mut best) {
+            for (slice, best) in slices.clone().zip(best) {
+                *best = pass(slice, run).min(*best);
+            }
+        }
+    }
+    best.iter().map(|times| times.iter().sum()).collect()
+}
+
 struct Bench {
     criterion: Criterion,
     rows: Vec<Row>,
@@ -43,21 +66,17 @@ impl Bench {
         let bytes: usize = pages.iter().map(String::len).sum();
         let mut group = self.criterion.benchmark_group(job);
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Bytes(bytes as u64));
-        for &(name, finds, run) in contenders.iter().filter(|_| bytes > 0) {
-            let mut passes = Vec::new();
-            group.bench_function(name, |bencher| {
-                bencher.iter_custom(|count| {
-                    let pass = |_| {
-                        let start = Instant::now();
-                        pages.iter().for_each(|page| _ = std::hint::black_box(run(page)));
-                        start.elapsed()
-                    };
-                    let first = passes.len();
-                    passes.extend((0..count).map(pass));
-                    passes[first..].iter().sum()
-                });
+        let mut chosen = Vec::new();
+        for contender @ (name, _, run) in contenders.iter().filter(|_| bytes > 0) {
+            let mut ran = false;
+            group.bench_function(*name, |bencher| {
+                ran = true;
+                bencher.iter(|| pass(pages, run));
             });
-            let Some(best) = passes.iter().min() else { continue };
+            chosen.extend(ran.then_some(contender));
+        }
+        let times = side_by_side(pages, &chosen);
+        for (&&(name, finds, run), best) in chosen.iter().zip(times) {
             let agrees = |page: &&String| {
                 let (theirs, ours) = (run(page), [contenders[0].2(page), scripting(page)]);
                 match finds {
@@ -89,7 +108,7 @@ fn main() {
         .sample_size(10)
         .nresamples(2000)
         .warm_up_time(Duration::from_millis(100))
-        .measurement_time(Duration::from_millis(700))
+        .measurement_time(Duration::from_millis(400))
         .configure_from_args();
     let mut bench = Bench { criterion, rows: Vec::new() };
     let (origin, pages) = corpus::load();

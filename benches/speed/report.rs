@@ -3,7 +3,7 @@
 pub(crate) struct Row {
     pub job: String,
     pub name: &'static str,
-    /// In MB/s, of the fastest pass.
+    /// In MB/s.
     pub speed: f64,
     /// On how many inputs it found what we found, and of how many.
     pub checked: Option<(usize, usize)>,

@@ -6,14 +6,15 @@
 mod lanes;
 mod lexeme;
 mod plain;
+mod skip;
 
 use std::borrow::Cow;
 
-use fearless_simd::Simd;
 pub(crate) use lexeme::{Found, Kind, Lexeme};
 
 use lanes::{DataLane, Progress, RawTextLane};
 use plain::NextToken;
+use skip::NextStartTag;
 
 use crate::machine::Machine;
 use crate::modes::{Modes, Unsure, Watch};
@@ -202,21 +203,6 @@ impl Lexer {
             self.catch_up(input);
         }
         (self.machine.cdata_allowed, self.cdata_set) = (allowed, true);
-    }
-}
-
-struct NextStartTag<'l, 'a>(&'l mut Lexer, &'l &'a str);
-
-impl Kernel for NextStartTag<'_, '_> {
-    type Output = Kind;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Kind {
-        loop {
-            if let kind @ (Kind::StartTag | Kind::Eof) = NextToken(self.0, self.1).run(simd) {
-                return kind;
-            }
-        }
     }
 }
 

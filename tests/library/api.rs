@@ -80,6 +80,16 @@ fn a_mode_set_after_text_applies_to_the_markup_that_ended_it() {
 }
 
 #[test]
+fn skipping_to_a_start_tag_sees_through_text_and_end_tags() {
+    for skipped in ["</a b='><no>'>", "</a <no>", "</ <no>", "a=b > c <</>é", "<!--<no>--></a>"] {
+        for padding in 0..130 {
+            let html = format!("{}{}<yes>{:70}", "x".repeat(padding), skipped.repeat(9), "");
+            assert_eq!(Tokenizer::new(&html).next_start_tag().unwrap().name, "yes", "{html}");
+        }
+    }
+}
+
+#[test]
 fn errors_have_a_code_a_line_and_a_column() {
     let html = "é\r\n<a b b>\r😀&#0;\n<?xml?><?a.><?1><?a";
     let mut locator = Locator::new(html);
