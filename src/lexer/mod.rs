@@ -77,7 +77,7 @@ impl Lexer {
 
     pub(crate) fn advance_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
         let kind = self.machine.run_observed(input, observer);
-        self.follow(input, kind)
+        self.follow_any(input, kind)
     }
 
     /// Emits the next `len` bytes.
@@ -109,6 +109,19 @@ impl Lexer {
         let kind = if START { Kind::StartTag } else { Kind::EndTag };
         if self.modes.follow_calmly(Found { lexeme: &self.machine.lexeme, input }, kind) {
             return kind;
+        }
+        self.follow(input, kind)
+    }
+
+    /// Follows a token that may have come from the machine. A tag must cost the tracker the same
+    /// whoever found it, or the place where a bound is met would depend on a stream's chunks.
+    fn follow_any(&mut self, input: &str, kind: Kind) -> Kind {
+        if self.options.fast_lanes
+            && self.modes.watch() == Watch::Tags
+            && matches!(kind, Kind::StartTag | Kind::EndTag)
+        {
+            self.fresh = true;
+            return self.taken(input, kind);
         }
         self.follow(input, kind)
     }
@@ -149,7 +162,7 @@ impl Lexer {
                 break kind;
             }
         };
-        self.follow(input, kind)
+        self.follow_any(input, kind)
     }
 
     /// Shows the last token to tree construction and obeys its answer.

@@ -20,6 +20,10 @@ enum Start {
     /// As `Block`, if it is directly in a list.
     Item,
     Anchor,
+    /// As `Block`, if it is not directly in another.
+    Heading,
+    /// Pushes, or for `input` does nothing, if there is no `button` or `select` to close.
+    Control,
     Other,
 }
 
@@ -32,6 +36,8 @@ static STARTS: [Start; Element::COUNT] = {
             A => Start::Anchor,
             P => Start::Block,
             Li => Start::Item,
+            H1 | H2 | H3 | H4 | H5 | H6 => Start::Heading,
+            Button | Input => Start::Control,
             Area | Br | Img | Link | Meta | Source | Wbr => Start::Nothing,
             Svg | Math | Image => Start::Other,
             _ if sets & BLOCK != 0 => Start::Block,
@@ -75,12 +81,17 @@ impl Tracker {
         // One test for the two commonest, which alternate at random.
         let plain = (start == Start::Push) | (start == Start::Block) & !self.stack.has(P);
         if !plain {
-            if start == Start::Anchor {
-                return self.open_lone_anchor(len);
-            }
-            let in_list = matches!(self.stack.current().element, Ul | Ol);
-            if start != Start::Item || !in_list || self.stack.has(P) {
-                return start == Start::Nothing;
+            let (stack, current) = (&self.stack, self.stack.current().element);
+            match start {
+                Start::Anchor => return self.open_lone_anchor(len),
+                Start::Item if !stack.has(P) && matches!(current, Ul | Ol) => {}
+                Start::Heading if !stack.has(P) && !current.is_heading() => {}
+                Start::Control if !stack.has(Button) && !stack.has(Select) => {
+                    if name.element == Input {
+                        return true;
+                    }
+                }
+                _ => return start == Start::Nothing,
             }
         }
         self.stack.push(Node::html(name));

@@ -129,17 +129,9 @@ impl Tracker {
     /// Takes a token and sets its `namespace`. Returns the raw-text element that it opens, if any.
     #[inline(always)]
     pub(super) fn follow(&mut self, token: Found, namespace: &mut Namespace) -> Option<Element> {
-        let kind = token.lexeme.kind;
-        if matches!(kind, Kind::StartTag | Kind::EndTag)
-            && self.is_calm()
-            && self.follow_calmly(token, kind)
-        {
-            *namespace = Namespace::Html;
-            return None;
-        }
         let skip_newline = std::mem::take(&mut self.skip_newline);
         *namespace = if self.in_raw_text { Namespace::Html } else { self.namespace() };
-        match kind {
+        match token.lexeme.kind {
             // White space in the head does nothing, and need not be decoded to see that.
             Kind::Text
                 if self.mode == Mode::InHead && token.source().trim_ascii_start().is_empty() => {}
