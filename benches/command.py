@@ -22,24 +22,36 @@ def speeds(document: bytes) -> None:
         Path(file.name).write_bytes(document)
         commands = {"html5ever": (DRIVE, "html5ever")}
         commands |= {name: (TAGSIFT, name) for name in ("tokens", "check")}
-        rounds = [[measure(*command, file.name).seconds for command in commands.values()] for _ in range(7)]
+        rounds = [
+            [measure(*command, file.name).seconds for command in commands.values()]
+            for _ in range(7)
+        ]
     fastest = [min(times) for times in zip(*rounds, strict=True)]
     for name, seconds in zip(commands, fastest, strict=True):
-        print(f"{name:10}{len(document) / 1e6 / seconds:6.0f} MB/s{fastest[0] / seconds:6.2f} x html5ever")
+        print(
+            f"{name:10}{len(document) / 1e6 / seconds:6.0f} MB/s{fastest[0] / seconds:6.2f} x html5ever"
+        )
 
 
 def small_file() -> None:
     times = []
     for _ in range(200):
         start = time.perf_counter()
-        subprocess.run([TAGSIFT, "tokens", ROOT / "examples/page.html"], stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(
+            [TAGSIFT, "tokens", ROOT / "examples/page.html"], stdout=subprocess.DEVNULL, check=True
+        )
         times.append(time.perf_counter() - start)
     print(f"a small file: {statistics.median(times) * 1000:.2f} ms, start to exit")
 
 
 def long_pipe(document: bytes, gigabytes: float) -> None:
     copies, last = round(gigabytes * 1e9 / len(document)), b"<last>"
-    command = ["bash", "-c", 'command time --format=%M "$0" tokens --encoding utf-8 | tail -n 1', TAGSIFT]
+    command = [
+        "bash",
+        "-c",
+        'command time --format=%M "$0" tokens --encoding utf-8 | tail -n 1',
+        TAGSIFT,
+    ]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=pipe) as process:
         assert process.stdin
@@ -48,7 +60,9 @@ def long_pipe(document: bytes, gigabytes: float) -> None:
         token, peak = process.communicate(last)
     total = copies * len(document) + len(last)
     assert json.loads(token)["span"] == [total - len(last), total]
-    print(f"{total / 1e9:.1f} GB on a pipe: the last span is right, peak memory {int(peak) * 1024 / 1e6:.1f} MB")
+    print(
+        f"{total / 1e9:.1f} GB on a pipe: the last span is right, peak memory {int(peak) * 1024 / 1e6:.1f} MB"
+    )
 
 
 if __name__ == "__main__":

@@ -39,7 +39,10 @@ def table(shapes: dict[str, Shape], interfaces: dict[str, tuple[str, ...]], scra
         if sys.argv[1:] and name not in sys.argv[1:]:
             continue
         paths = [scratch / "small", scratch / "large"]
-        sizes = [path.write_bytes(shape(SIZE * times)) for path, times in zip(paths, (1, 10), strict=True)]
+        sizes = [
+            path.write_bytes(shape(SIZE * times))
+            for path, times in zip(paths, (1, 10), strict=True)
+        ]
         row = f"{name:23}"
         for interface, command in interfaces.items():
             # The yardstick is quadratic on some shapes, so it gets only the smaller size.
@@ -53,7 +56,9 @@ def table(shapes: dict[str, Shape], interfaces: dict[str, tuple[str, ...]], scra
                     break
             passed &= linear
             mark = "FAIL " if not linear else "!" if large.status else ""
-            row += f"{mark}{sizes[1] / 1e6 / large.seconds:.0f} x{large.seconds / small.seconds:.0f}".rjust(13)
+            row += f"{mark}{sizes[1] / 1e6 / large.seconds:.0f} x{large.seconds / small.seconds:.0f}".rjust(
+                13
+            )
         print(row, flush=True)
     return passed
 

@@ -66,7 +66,9 @@ def repeated(unit: bytes, before: bytes = b"", after: bytes = b"") -> Shape:
 
 
 def numbered(unit: bytes, before: bytes = b"", after: bytes = b"") -> Shape:
-    return lambda n: before + b"".join(unit % i for i in range(10**6, 10**6 + n // (len(unit) + 5))) + after
+    return lambda n: (
+        before + b"".join(unit % i for i in range(10**6, 10**6 + n // (len(unit) + 5))) + after
+    )
 
 
 def halves(first: Shape, second: Shape) -> Shape:

@@ -16,7 +16,7 @@ pub fn find(part: &str) -> Option<PathBuf> {
         let message = format!("{}: needs $TAGSIFT_DATA/{part}", thread.name().unwrap_or("test"));
         assert!(std::env::var_os("CI").is_none(), "{message}");
         // Past the test harness, which would hide a print.
-        writeln!(std::io::stderr(), "DID NOT RUN {message}").unwrap();
+        std::io::stderr().write_all(format!("DID NOT RUN {message}\n").as_bytes()).unwrap();
     }
     path
 }
