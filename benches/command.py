@@ -28,9 +28,8 @@ def speeds(document: bytes) -> None:
         ]
     fastest = [min(times) for times in zip(*rounds, strict=True)]
     for name, seconds in zip(commands, fastest, strict=True):
-        print(
-            f"{name:10}{len(document) / 1e6 / seconds:6.0f} MB/s{fastest[0] / seconds:6.2f} x html5ever"
-        )
+        speed, ratio = len(document) / 1e6 / seconds, fastest[0] / seconds
+        print(f"{name:10}{speed:6.0f} MB/s{ratio:6.2f} x html5ever")
 
 
 def small_file() -> None:
@@ -60,9 +59,8 @@ def long_pipe(document: bytes, gigabytes: float) -> None:
         token, peak = process.communicate(last)
     total = copies * len(document) + len(last)
     assert json.loads(token)["span"] == [total - len(last), total]
-    print(
-        f"{total / 1e9:.1f} GB on a pipe: the last span is right, peak memory {int(peak) * 1024 / 1e6:.1f} MB"
-    )
+    megabytes = int(peak) * 1024 / 1e6
+    print(f"{total / 1e9:.1f} GB on a pipe: the last span is right, peak memory {megabytes:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -56,9 +56,8 @@ def table(shapes: dict[str, Shape], interfaces: dict[str, tuple[str, ...]], scra
                     break
             passed &= linear
             mark = "FAIL " if not linear else "!" if large.status else ""
-            row += f"{mark}{sizes[1] / 1e6 / large.seconds:.0f} x{large.seconds / small.seconds:.0f}".rjust(
-                13
-            )
+            speed, growth = sizes[1] / 1e6 / large.seconds, large.seconds / small.seconds
+            row += f"{mark}{speed:.0f} x{growth:.0f}".rjust(13)
         print(row, flush=True)
     return passed
 
