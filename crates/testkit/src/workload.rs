@@ -9,7 +9,7 @@ use std::hint::black_box;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::{TokenizerResult, local_name};
-use tagsift::{Stream, Token, Tokenizer};
+use tagsift::{ProcessingInstruction, Stream, Token, Tokenizer};
 
 /// What a contender found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,6 +47,11 @@ impl Tally {
             }
             Token::EndTag(tag) => self.read(&*tag.name),
             Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => self.read(&*text),
+            Token::Doctype(doctype) => self.read(&*doctype.name),
+            Token::ProcessingInstruction(instruction) => {
+                let ProcessingInstruction { target, data } = instruction;
+                black_box((target.len(), data.len()));
+            }
             _ => {}
         }
     }
@@ -132,6 +137,7 @@ impl<const LINKS: bool> TokenSink for Sink<LINKS> {
             }
             _ if LINKS => {}
             h5::TagToken(tag) => tally.read(&*tag.name),
+            h5::DoctypeToken(doctype) => tally.read(doctype.name.as_deref().unwrap_or_default()),
             h5::CharacterTokens(text) | h5::CommentToken(text) => tally.read(&*text),
             _ => {}
         }

@@ -231,3 +231,14 @@ fn a_record_that_would_dwarf_its_page_is_refused() {
         assert!(Page { fields: Field::Text.into(), ..page() }.extract(&html).is_ok());
     }
 }
+
+#[test]
+fn upper_case_tags_give_the_same_record() {
+    let html = "<title>1</title><p>2<br>3<a href=/>4</a>5<script>6</script><table><td>7<td>8";
+    let [lower, upper] = [html.to_owned(), html.to_uppercase()].map(|html| {
+        let mut line = Vec::new();
+        tagsift_extract::Format::Json.write(&Page::default().extract(&html).unwrap(), &mut line);
+        String::from_utf8(line).unwrap()
+    });
+    assert!(lower == upper && lower.contains(r#""text":"2\n345\n7\n8""#), "{lower}{upper}");
+}

@@ -124,13 +124,10 @@ impl<'a, 'r> Walk<'a, 'r> {
     }
 
     #[inline(always)]
-    #[expect(clippy::ptr_arg, reason = "whether the name is borrowed matters")]
-    fn element(&self, name: &Cow<'a, str>, opening: usize) -> Element {
-        let written = match name {
-            Cow::Borrowed(_) => &self.html.as_bytes()[self.tokenizer.span().start + opening..],
-            Cow::Owned(_) => &[],
-        };
-        Element::named(name, written)
+    fn element(&self, name: &str, opening: usize) -> Element {
+        let written = &self.html.as_bytes()[self.tokenizer.span().start + opening..];
+        // A name that was lower-cased lies elsewhere, even if it is borrowed.
+        Element::named(name, if written.as_ptr() == name.as_ptr() { written } else { &[] })
     }
 
     #[inline(always)]
