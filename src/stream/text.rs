@@ -79,14 +79,13 @@ impl TextStream {
     #[inline(always)]
     pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
         let kind = self.lexer.advance(&self.buffer.as_str());
-        let span = &self.lexer.machine.lexeme.span;
-        if kind as u8 >= Kind::Eof as u8 || span.end - span.start > self.max_token_len {
+        if kind as u8 >= Kind::Eof as u8 || self.buffer.len() > self.max_token_len {
             return self.check(kind);
         }
         Ok(kind)
     }
 
-    /// The bytes have run out, or a token is long.
+    /// The bytes have run out, or a token may be long.
     #[inline(never)]
     fn check(&mut self, kind: Kind) -> Result<Kind, Error> {
         if let Some(failure) = &self.failure {
