@@ -18,6 +18,11 @@ pub enum Error {
         /// In bytes.
         limit: usize,
     },
+    /// The document has too many different tag and attribute names for a DOM.
+    TooManyNames {
+        /// In names of eight bytes or more.
+        limit: usize,
+    },
     /// Elements nest too deeply for a DOM.
     TooDeep {
         /// Where the token starts that went past the limit.
@@ -40,6 +45,12 @@ impl fmt::Display for Error {
             }
             Self::DocumentTooLong { limit } => {
                 write!(f, "the document is longer than the limit of {limit} bytes for a DOM")
+            }
+            Self::TooManyNames { limit } => {
+                write!(
+                    f,
+                    "the document has more than the limit of {limit} different long names for a DOM"
+                )
             }
             Self::TooDeep { offset, limit } => {
                 write!(f, "at byte {offset}, elements nest deeper than the limit of {limit}")

@@ -76,6 +76,12 @@ fn a_document_too_long_for_html5evers_strings_is_an_error() {
 }
 
 #[test]
+fn endless_different_names_are_an_error() {
+    let html: String = (0..=50_000).map(|n| format!("</name-{n:06}>")).collect();
+    assert_eq!(parse_document(sink(), &html).err(), Some(Error::TooManyNames { limit: 50_000 }));
+}
+
+#[test]
 fn formatting_that_would_be_copied_without_end_is_an_error() {
     let many: String = (0..1000).map(|id| format!("<b id={id}>")).collect();
     let large = format!("<b{}>", (0..5000).map(|id| format!(" a{id}")).collect::<String>());

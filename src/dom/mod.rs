@@ -15,14 +15,15 @@
 //! told of the tree builder's parse errors; [`parse_errors`](crate::parse_errors) has the
 //! tokenizer's.
 
-use std::borrow::Cow;
+mod names;
 
 pub use html5ever;
 use html5ever::tendril::StrTendril;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as theirs, TagKind, TokenSink, TokenSinkResult};
 use html5ever::tree_builder::{TreeBuilder, TreeBuilderOpts, TreeSink, create_element};
-use html5ever::{LocalName, QualName, ns};
+use html5ever::{QualName, ns};
+use names::Names;
 
 use crate::modes::Gauge;
 use crate::unescape::{self, Context};
@@ -51,7 +52,7 @@ impl Default for DomOptions {
 ///
 /// # Errors
 ///
-/// [`Error::TooDeep`], [`Error::TooManyCopies`] and [`Error::DocumentTooLong`].
+/// A document that the tree builder could not build in linear time and memory: see [`Error`].
 pub fn parse_document<S: TreeSink>(sink: S, html: &str) -> Result<S::Output, Error> {
     DomOptions::default().parse_document(sink, html)
 }
@@ -122,7 +123,7 @@ impl DomOptions {
                 break;
             };
             gauge.measure(tokenizer.found())?;
-            bridge.hand_over(token, &mut tokenizer);
+            bridge.hand_over(token, &mut tokenizer)?;
         }
         bridge.send(theirs::EOFToken);
         bridge.builder.end();
@@ -137,17 +138,17 @@ struct Bridge<'a, S: TreeSink> {
 
 impl<'a, S: TreeSink> Bridge<'a, S> {
     #[inline(always)]
-    fn hand_over(&mut self, token: Token<'a>, tokenizer: &mut Tokenizer<'a>) {
+    fn hand_over(&mut self, token: Token<'a>, tokenizer: &mut Tokenizer<'a>) -> Result<(), Error> {
         match token {
             Token::Character(text) | Token::Cdata(text) => self.text(&text),
             Token::StartTag(tag) => {
-                let converted = self.tag(TagKind::StartTag, &tag);
+                let converted = self.tag(TagKind::StartTag, &tag)?;
                 if let Some(mode) = self.send(converted) {
                     tokenizer.set_raw_text_mode(mode, &tag.name);
                 }
             }
             Token::EndTag(tag) => {
-                let converted = self.tag(TagKind::EndTag, &tag);
+                let converted = self.tag(TagKind::EndTag, &tag)?;
                 self.send(converted);
             }
             Token::Comment(text) => _ = self.send(theirs::CommentToken(tendril(&text))),
@@ -162,6 +163,7 @@ impl<'a, S: TreeSink> Bridge<'a, S> {
             }
             Token::Eof => {}
         }
+        Ok(())
     }
 
     /// Returns the raw-text mode that the tree builder asks for.
@@ -199,51 +201,23 @@ impl<'a, S: TreeSink> Bridge<'a, S> {
     }
 
     #[inline(always)]
-    fn tag(&mut self, kind: TagKind, tag: &Tag<'a>) -> theirs::Token {
+    fn tag(&mut self, kind: TagKind, tag: &Tag<'a>) -> Result<theirs::Token, Error> {
         let written = tag.attributes.written_len();
         let mut attrs = Vec::with_capacity(written);
         for attribute in &tag.attributes {
-            let name = QualName::new(None, ns!(), self.names.atom(&attribute.name));
+            let name = QualName::new(None, ns!(), self.names.atom(&attribute.name)?);
             attrs.push(html5ever::Attribute { name, value: tendril(&attribute.value) });
         }
-        theirs::TagToken(theirs::Tag {
+        Ok(theirs::TagToken(theirs::Tag {
             kind,
-            name: self.names.atom(&tag.name),
+            name: self.names.atom(&tag.name)?,
             self_closing: tag.self_closing,
             had_duplicate_attributes: attrs.len() < written,
             attrs,
-        })
+        }))
     }
 }
 
 fn tendril(text: &str) -> StrTendril {
     StrTendril::from_slice(text)
-}
-
-/// The atoms of recent names. Making an atom takes a hash, and for a new long name a global lock.
-struct Names<'a>(Vec<(&'a str, LocalName)>);
-
-impl<'a> Names<'a> {
-    fn new(document_len: usize) -> Self {
-        Self(vec![
-            ("", html5ever::local_name!(""));
-            (document_len / 16).clamp(1, 512).next_power_of_two()
-        ])
-    }
-
-    #[inline(always)]
-    #[expect(clippy::ptr_arg, reason = "only a borrowed name can be kept")]
-    fn atom(&mut self, name: &Cow<'a, str>) -> LocalName {
-        let Cow::Borrowed(name) = *name else { return LocalName::from(&**name) };
-        let byte = |at: usize| usize::from(name.as_bytes().get(at).copied().unwrap_or(0));
-        let hash = byte(0) * 73
-            + byte(name.len() / 2) * 29
-            + byte(name.len().wrapping_sub(1)) * 11
-            + name.len();
-        let slot = hash & (self.0.len() - 1);
-        if self.0[slot].0 != name {
-            self.0[slot] = (name, LocalName::from(name));
-        }
-        self.0[slot].1.clone()
-    }
 }
