@@ -107,7 +107,20 @@ impl Lexer {
     #[inline(never)]
     fn follow_tag<const START: bool>(&mut self, input: &str) -> Kind {
         let kind = if START { Kind::StartTag } else { Kind::EndTag };
-        if self.modes.follow_calmly(Found { lexeme: &self.machine.lexeme, input }, kind) {
+        let token = Found { lexeme: &self.machine.lexeme, input };
+        if self.modes.follow_calmly::<true>(token, kind) {
+            kind
+        } else {
+            self.follow_odd_tag(input, kind)
+        }
+    }
+
+    #[inline(never)]
+    fn follow_odd_tag(&mut self, input: &str, kind: Kind) -> Kind {
+        let lexeme = &self.machine.lexeme;
+        let was_tried =
+            !lexeme.dirty && lexeme.name.len() <= 8 && lexeme.span.end + 8 <= input.len();
+        if !was_tried && self.modes.follow_calmly::<false>(Found { lexeme, input }, kind) {
             return kind;
         }
         self.follow(input, kind)
@@ -133,6 +146,11 @@ impl Lexer {
             && let Some(kind) = DataLane(&mut self.machine, &input).run_short_at(self.options.level)
         {
             return self.taken(input, kind);
+        }
+        // A lane declines a start tag only if it is cut off. It gets one more try, with more input.
+        let m = &self.machine;
+        if self.fresh && !m.last && matches!(input.as_bytes()[m.start..], [b'<', b'a'..=b'z', ..]) {
+            return self.follow(input, Kind::Pending);
         }
         self.advance_by_any_means(input)
     }

@@ -6,10 +6,9 @@
 use super::element::Element::{self, *};
 use super::element::{BLOCK, FORMATTING, IMPLIED_END, Name, SCOPE, SPECIAL};
 use super::stack::Node;
-use super::tag_name;
 use super::tracker::{MAX_DEPTH, Mode, Tracker};
 use crate::Namespace;
-use crate::lexer::{Found, Kind};
+use crate::lexer::Kind;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Start {
@@ -57,12 +56,11 @@ impl Tracker {
             && !self.has_formatting_to_reopen()
     }
 
-    /// Takes a tag if it leaves a calm tracker calm. Otherwise changes nothing.
+    /// Takes a tag of `len` bytes if it leaves a calm tracker calm. Otherwise changes nothing.
     #[inline(always)]
-    pub(super) fn follow_calmly(&mut self, token: Found, kind: Kind) -> bool {
-        let name = tag_name(token);
+    pub(super) fn follow_calmly(&mut self, kind: Kind, name: Name, len: usize) -> bool {
         let taken = if kind == Kind::StartTag {
-            self.push_calmly(name, token.lexeme.span.end - token.lexeme.span.start)
+            self.push_calmly(name, len)
         } else {
             self.pop_calmly(name.key)
         };

@@ -88,11 +88,17 @@ impl Modes {
         self.watch
     }
 
-    /// While watching [`Watch::Tags`], takes a tag if that changes no answer.
+    /// While watching [`Watch::Tags`], takes a tag if that changes no answer. With `QUICK`, declines
+    /// a name that would take a call to read.
     #[inline(always)]
-    pub(crate) fn follow_calmly(&mut self, token: Found, kind: Kind) -> bool {
+    pub(crate) fn follow_calmly<const QUICK: bool>(&mut self, token: Found, kind: Kind) -> bool {
         let Follower::Tracker(tracker) = &mut self.follower else { return false };
-        tracker.follow_calmly(token, kind)
+        let name = if QUICK { short_tag_name(token) } else { Some(tag_name(token)) };
+        let len = token.lexeme.span.end - token.lexeme.span.start;
+        name.is_some_and(
+            #[inline(always)]
+            |name| tracker.follow_calmly(kind, name, len),
+        )
     }
 
     /// Takes a token. Answers with the raw-text mode that follows it and the name that ends that.
@@ -162,14 +168,17 @@ pub(crate) fn end_tag(name: &str) -> Cow<'static, str> {
 /// The name of the tag `token`.
 #[inline(always)]
 fn tag_name(token: Found) -> Name {
+    short_tag_name(token).unwrap_or_else(|| decoded_tag_name(token.lexeme, token.input))
+}
+
+/// The same, if one load reads it.
+#[inline(always)]
+fn short_tag_name(token: Found) -> Option<Name> {
     let Lexeme { span, name, dirty, .. } = token.lexeme;
     let len = name.end - name.start;
-    match token.input.as_bytes()[span.start + name.start..].first_chunk() {
-        Some(&eight) if !dirty && (1..=8).contains(&len) => {
-            Name::short(u64::from_le_bytes(eight) & u64::MAX >> (64 - 8 * len))
-        }
-        _ => decoded_tag_name(token.lexeme, token.input),
-    }
+    let eight = token.input.as_bytes().get(span.start + name.start..)?.first_chunk()?;
+    (!dirty && (1..=8).contains(&len))
+        .then(|| Name::short(u64::from_le_bytes(*eight) & u64::MAX >> (64 - 8 * len)))
 }
 
 #[inline(never)]

@@ -97,7 +97,9 @@ impl TextStream {
             Kind::Pending => machine.start..self.buffer.len(),
             _ => machine.lexeme.span.clone(),
         };
-        let is_text = kind == Kind::Pending && machine.settled_text().is_some();
+        let is_text = kind == Kind::Pending
+            && machine.start < machine.pos
+            && machine.settled_text().is_some();
         if is_text && let Some(piece) = self.piece(held.len()) {
             return Ok(piece);
         }
