@@ -1,8 +1,6 @@
 //! The one module that knows vectors. It classifies bytes, 64 to a bit mask, and decides nothing.
 //!
-//! Bit `i` of a mask stands for byte `i` of a block. Scans come in two forms. With `PAD`, a block
-//! that reaches past the end of the input is filled with NUL. Without, the scan gives up there,
-//! which keeps calls and copies out of its code.
+//! Bit `i` of a mask stands for byte `i` of a block.
 
 use std::fmt;
 
@@ -147,32 +145,6 @@ pub(crate) trait Kernel: Sized {
 /// A block, and enough after it to see what follows its last byte.
 pub(crate) type Window = [u8; BLOCK + 2];
 
-/// Calls `read` on the window at `at`, which without `PAD` must not be past the end.
-#[inline(always)]
-pub(crate) fn with_window<const PAD: bool, T>(
-    bytes: &[u8],
-    at: usize,
-    read: impl FnOnce(&Window) -> T,
-) -> Option<T> {
-    let rest = if PAD { bytes.get(at..)? } else { &bytes[at..] };
-    let copy;
-    Some(read(match rest.first_chunk() {
-        Some(window) => window,
-        None if PAD => {
-            copy = padded(rest);
-            &copy
-        }
-        None => return None,
-    }))
-}
-
-#[inline(never)]
-fn padded(rest: &[u8]) -> Window {
-    let mut window = [0; BLOCK + 2];
-    window[..rest.len()].copy_from_slice(rest);
-    window
-}
-
 /// Bytes with different low halves, each stored under its low half. A byte is in the set if it
 /// finds itself there: with `&` (0x26) in place 6, `v` (0x76) finds `&`.
 pub(crate) struct ByteSet([u8; 16]);
@@ -207,14 +179,10 @@ impl<S: Simd> Block<S> {
         Self(u8x64::from_slice(simd, &window[..BLOCK]))
     }
 
+    /// `None` if less than a window is left.
     #[inline(always)]
-    pub(crate) fn load<const PAD: bool>(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
-        with_window::<PAD, _>(
-            bytes,
-            at,
-            #[inline(always)]
-            |window| Self::new(simd, window),
-        )
+    fn load(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
+        Some(Self::new(simd, bytes[at..].first_chunk()?))
     }
 
     #[inline(always)]
@@ -262,36 +230,40 @@ pub(crate) struct Found {
     pub dirty: bool,
 }
 
-/// Finds the next `STOP`, noting `&`, CR and NUL on the way.
+/// Finds the next `STOP`, noting `&`, CR and NUL on the way. Without `TO_END` it gives up when less
+/// than a window is left, which keeps its code small.
 #[inline(always)]
-pub(crate) fn find<const PAD: bool, const STOP: u8, S: Simd>(
+pub(crate) fn find<const TO_END: bool, const STOP: u8, S: Simd>(
     simd: S,
     bytes: &[u8],
     mut at: usize,
 ) -> Found {
-    let mut dirty = false;
-    while let Some(block) = Block::load::<PAD>(simd, bytes, at) {
-        let mut hits = block.any_of(&const { ByteSet::with_dirt(STOP) });
-        if PAD {
-            hits &= within(bytes, at);
-        }
-        if hits != 0 {
-            let stops = block.equal(STOP);
-            dirty |= up_to(hits ^ stops, stops) != 0;
-            if stops != 0 {
-                return Found { at: at + stops.trailing_zeros() as usize, dirty };
+    let (set, mut dirty) = (&const { ByteSet::with_dirt(STOP) }, false);
+    loop {
+        let (hits, stops) = match Block::load(simd, bytes, at) {
+            Some(block) => {
+                let hits = block.any_of(set);
+                (hits, if hits == 0 { 0 } else { block.equal(STOP) })
             }
+            None if TO_END && at < bytes.len() => (
+                members(simd, bytes, at, set),
+                members(simd, bytes, at, &const { ByteSet::of(&[STOP]) }),
+            ),
+            None => return Found { at: bytes.len(), dirty },
+        };
+        dirty |= up_to(hits ^ stops, stops) != 0;
+        if stops != 0 {
+            return Found { at: at + stops.trailing_zeros() as usize, dirty };
         }
-        at += BLOCK;
+        at = if TO_END { bytes.len().min(at + BLOCK) } else { at + BLOCK };
     }
-    Found { at: bytes.len(), dirty }
 }
 
 /// The members of `set` in the block at `at`. Near the end of the input it reads pieces that
-/// overlap, since a load from a fresh padded copy stalls.
+/// overlap, since a load from a fresh padded copy would stall.
 #[inline(always)]
 pub(crate) fn members<S: Simd>(simd: S, bytes: &[u8], at: usize, set: &ByteSet) -> u64 {
-    if let Some(block) = Block::load::<false>(simd, bytes, at) {
+    if let Some(block) = Block::load(simd, bytes, at) {
         return block.any_of(set);
     }
     let Some(last) = bytes.len().checked_sub(16) else {
@@ -309,7 +281,7 @@ pub(crate) fn members<S: Simd>(simd: S, bytes: &[u8], at: usize, set: &ByteSet) 
     mask
 }
 
-/// The bits of the block at `at` that stand for input and not for padding.
+/// The bits of the block at `at` that stand for input.
 #[inline(always)]
 pub(crate) fn within(bytes: &[u8], at: usize) -> u64 {
     match bytes.len().saturating_sub(at) {

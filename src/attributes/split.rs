@@ -50,13 +50,11 @@ pub(crate) fn next_part<S: Simd>(simd: S, bytes: &[u8], after: usize) -> Option<
 
 #[inline(always)]
 fn attribute<S: Simd>(simd: S, bytes: &[u8], start: usize) -> Option<Split> {
-    let plain_end = start
-        + simd::with_window::<true, _>(
-            bytes,
-            start,
-            #[inline(always)]
-            |window| simd::plain_name_len::<0, S>(simd, window),
-        )?;
+    let plain_len = match bytes[start..].first_chunk() {
+        Some(window) => simd::plain_name_len::<0, S>(simd, window),
+        None => 0,
+    };
+    let plain_end = run_end(bytes, start + plain_len, ENDS_ATTRIBUTE_NAME | CHANGES_IN_NAME)?;
     // The first byte belongs to the name even if it is `=`.
     let name_end = run_end(bytes, plain_end.max(start + 1), ENDS_ATTRIBUTE_NAME)?;
     let mut split = Split {
@@ -117,7 +115,8 @@ static CLASSES: [u8; 256] = {
             b'=' => other | ENDS_ATTRIBUTE_NAME,
             b'&' => other | DIRT,
             0 => other | DIRT | CHANGES_IN_NAME,
-            b'A'..=b'Z' => other | CHANGES_IN_NAME,
+            // More than ASCII may be U+FFFD, which equals NUL in a name.
+            b'A'..=b'Z' | 0x80.. => other | CHANGES_IN_NAME,
             _ => other,
         };
         byte += 1;
