@@ -78,6 +78,13 @@ fn in_a_fragment_an_end_tag_reaches_the_rules_for_html() {
 }
 
 #[test]
+fn an_option_does_not_see_a_select_through_annotation_xml() {
+    let html = "<select><math><annotation-xml encoding=text/html><p><option></option><![CDATA[]]>";
+    assert_eq!(Tokenizer::new(html).last(), Some(Token::Comment("[CDATA[]]".into())));
+    assert_eq!(modes_match_a_parser(html, Setup::default()), Some(Departure::AnnotationNoScope));
+}
+
+#[test]
 fn cdata_exists_only_in_svg_and_mathml() {
     assert_tokens(&[
         ("<svg><title><![CDATA[a>b]]>", "<svg> <title> [[a>b]]"),

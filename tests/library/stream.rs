@@ -77,6 +77,12 @@ fn a_reference_of_endless_digits_meets_the_limit() {
 }
 
 #[test]
+fn an_empty_end_tag_right_after_a_piece_adds_no_text() {
+    let html = "x".repeat(5000) + "</><b>";
+    chunks_change_nothing(html.as_bytes(), &[5000], Options::new(), EncodingHints::new());
+}
+
+#[test]
 fn bytes_after_the_end_are_ignored() {
     let mut stream = Stream::new();
     stream.feed(b"a\xC3\xA9");

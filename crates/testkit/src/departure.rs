@@ -110,6 +110,16 @@ pub(crate) fn find(
     if !closed.iter().any(|name| name.ns == ns!(html)) {
         return None;
     }
+    // Seen through `annotation-xml`, a `select` or `ruby` makes these tags close what is open.
+    let seeker = match &**tag {
+        "option" | "optgroup" | "hr" => "select",
+        "rb" | "rp" | "rt" | "rtc" => "ruby",
+        _ => "",
+    };
+    let is_annotation = |node: &Handle| name(node).is_some_and(|it| &*it.local == "annotation-xml");
+    if is_start && open.iter().skip_while(|node| !is_html(node, &[seeker])).any(is_annotation) {
+        return Some(Departure::AnnotationNoScope);
+    }
     closed.iter().rev().find_map(|name| match (&name.ns, &*name.local) {
         (&ns!(svg), "foreignObject" | "desc" | "title")
         | (&ns!(mathml), "mi" | "mo" | "mn" | "ms" | "mtext") => Some(Departure::ForeignNotSpecial),

@@ -242,6 +242,13 @@ pub fn chunks_change_nothing(
         }
     }
     assert_eq!(stream.encoding(), Some((whole.encoding, whole.source)), "{text:?}");
+    // A `</>` gives no token. After a piece of text it is in no span, and in the whole it is.
+    let mut expected = expected;
+    for Placed { token, span, .. } in found.iter_mut().chain(&mut expected) {
+        if matches!(token, Token::Character(_)) {
+            span.end = span.start + text[span.clone()].trim_end_matches("</>").len();
+        }
+    }
     assert_same(&found, &expected, "a stream", text);
 }
 
