@@ -54,6 +54,7 @@ mod stream;
 mod token;
 mod tokenizer;
 mod unescape;
+mod word;
 
 pub use attributes::{
     Attribute, AttributeSpan, Attributes, IntoIter as AttributesIntoIter, Iter as AttributesIter,

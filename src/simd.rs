@@ -4,7 +4,11 @@
 
 use std::fmt;
 
-use fearless_simd::{Fallback, Level, i8x32, mask8x64, prelude::*, u8x16, u8x32, u8x64};
+use fearless_simd::{
+    Fallback, Level, i8x32, mask8x64, prelude::*, u8x16, u8x32, u8x64, u32x8, u64x2,
+};
+
+use crate::word;
 
 /// The number of bytes in a [`Block`].
 pub(crate) const BLOCK: usize = 64;
@@ -163,6 +167,12 @@ impl ByteSet {
         Self(places)
     }
 
+    #[inline(always)]
+    fn members<S: Simd>(&self, bytes: u8x16<S>) -> u64 {
+        let table = u8x16::from_slice(bytes.simd, &self.0);
+        table.swizzle_dyn_within_blocks(bytes & 0x0F).simd_eq(bytes).to_bitmask()
+    }
+
     /// `stop`, and the bytes that can make a string differ from its source.
     pub(crate) const fn with_dirt(stop: u8) -> Self {
         Self::of(&[stop, b'&', b'\r', 0])
@@ -214,6 +224,36 @@ pub(crate) fn plain_name_len<const FROM: usize, S: Simd>(simd: S, window: &Windo
     (!plain.to_bitmask() as u32).trailing_zeros() as usize
 }
 
+/// Eight numbers, gathered in a register. Stored one by one, they would stall a load of them all.
+#[derive(Clone, Copy)]
+pub(crate) struct Row<S: Simd>(u32x8<S>);
+
+impl<S: Simd> Row<S> {
+    #[inline(always)]
+    pub(crate) fn zeros(simd: S) -> Self {
+        Self(u32x8::splat(simd, 0))
+    }
+
+    /// Sets place `index`, which holds 0.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: usize, value: u32) {
+        const PLACES: [[u32; 8]; 8] = {
+            let (mut places, mut index) = ([[0; 8]; 8], 0);
+            while index < places.len() {
+                places[index][index] = u32::MAX;
+                index += 1;
+            }
+            places
+        };
+        self.0 |= u32x8::from_slice(self.0.simd, &PLACES[index]) & value;
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_array(self) -> [u32; 8] {
+        self.0.into()
+    }
+}
+
 /// The bits of `mask` up to the lowest bit of `stops`; all of them if `stops` is empty.
 ///
 /// With `stops` = `0b1010_0000`, `stops - 1` = `0b1001_1111`, and the two differ in `0b0011_1111`.
@@ -259,35 +299,42 @@ pub(crate) fn find<const TO_END: bool, const STOP: u8, S: Simd>(
     }
 }
 
-/// The members of `set` in the block at `at`. Near the end of the input it reads pieces that
-/// overlap, since a load from a fresh padded copy would stall.
+/// The members of `set` in the block at `at`, which is short of the end. Near that it reads pieces
+/// that overlap, since a load from a fresh padded copy would stall.
 #[inline(always)]
 pub(crate) fn members<S: Simd>(simd: S, bytes: &[u8], at: usize, set: &ByteSet) -> u64 {
-    if let Some(block) = Block::load(simd, bytes, at) {
-        return block.any_of(set);
-    }
-    let Some(last) = bytes.len().checked_sub(16) else {
-        let is_member = |byte: u8| u64::from(set.0[usize::from(byte % 16)] == byte);
-        return bytes[at..].iter().rfold(0, |mask, &byte| mask << 1 | is_member(byte));
-    };
-    let table = u8x16::from_slice(simd, &set.0);
-    let mut mask = 0;
-    for offset in [0, 16, 32, 48] {
-        let from = last.min(at + offset);
-        let piece = u8x16::from_slice(simd, &bytes[from..from + 16]);
-        let found = table.swizzle_dyn_within_blocks(piece & 0x0F).simd_eq(piece).to_bitmask();
-        mask |= found >> (at + offset - from).min(16) << offset;
-    }
-    mask
+    members_if_long(simd, bytes, at, set).unwrap_or_else(
+        #[inline(always)]
+        || members_of_short(simd, bytes, set) >> at,
+    )
 }
 
-/// The bits of the block at `at` that stand for input.
+/// The same, if there is at least a block of `bytes`.
 #[inline(always)]
-pub(crate) fn within(bytes: &[u8], at: usize) -> u64 {
-    match bytes.len().saturating_sub(at) {
-        rest @ ..BLOCK => (1 << rest) - 1,
-        _ => u64::MAX,
+pub(crate) fn members_if_long<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    at: usize,
+    set: &ByteSet,
+) -> Option<u64> {
+    let from = at.min(bytes.len().checked_sub(BLOCK)?);
+    Some(Block(u8x64::from_slice(simd, &bytes[from..from + BLOCK])).any_of(set) >> (at - from))
+}
+
+#[inline(always)]
+fn members_of_short<S: Simd>(simd: S, bytes: &[u8], set: &ByteSet) -> u64 {
+    let len = bytes.len();
+    if len < 16 {
+        let last = len.saturating_sub(8);
+        let words = u64x2::from_slice(simd, &[word::pack(bytes), word::pack(&bytes[last..])]);
+        let found = set.members(words.bitcast());
+        return (found & 0xFF | found >> 8 << last) & ((1 << len) - 1);
     }
+    let mut mask = 0;
+    for from in [0, 16.min(len - 16), 32.min(len - 16), len - 16] {
+        mask |= set.members(u8x16::from_slice(simd, &bytes[from..from + 16])) << from;
+    }
+    mask
 }
 
 /// In raw text, finds the next `<!`, or `</` before the letter `initial` in either case, noting CR

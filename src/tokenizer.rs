@@ -4,7 +4,7 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use crate::lexer::{Kind, Lexer};
+use crate::lexer::Lexer;
 use crate::{Namespace, Observer, Options, RawTextMode, Tag, Token};
 
 /// Reads tokens from a string, borrowing from it.
@@ -63,8 +63,7 @@ impl<'a> Tokenizer<'a> {
     /// The next token: [`Token::Eof`] at the end, and from then on.
     #[inline(always)]
     pub fn next_token(&mut self) -> Token<'a> {
-        let kind = self.lexer.advance(&self.input);
-        self.lexer.found(self.input).token(kind)
+        self.next().unwrap_or(Token::Eof)
     }
 
     /// The next start tag. What comes before it is skipped without being decoded.
@@ -81,10 +80,7 @@ impl<'a> Tokenizer<'a> {
     /// ```
     #[inline(always)]
     pub fn next_start_tag(&mut self) -> Option<Tag<'a>> {
-        match self.lexer.advance_to_start_tag(&self.input) {
-            Kind::StartTag => Some(self.lexer.found(self.input).start_tag()),
-            _ => None,
-        }
+        self.lexer.next_start_tag(&self.input)
     }
 
     /// As [`next_token`](Self::next_token), but by the state machine alone, which tells `observer`
@@ -165,8 +161,7 @@ impl<'a> Iterator for Tokenizer<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
-        let kind = self.lexer.advance(&self.input);
-        self.lexer.found(self.input).token_or_end(kind)
+        self.lexer.next_token(&self.input)
     }
 }
 

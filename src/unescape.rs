@@ -44,8 +44,9 @@ impl Context {
 /// ```
 /// assert_eq!(tagsift::decode_character_references("R&amp;D &#x2014; &copy 2027"), "R&D — © 2027");
 /// ```
+#[inline]
 pub fn decode_character_references(text: &str) -> Cow<'_, str> {
-    self::text(text, 0..text.len(), Context::References, true)
+    rewrite(text, text.as_bytes(), Context::References).into()
 }
 
 /// The string for `input[range]`. If that is not `dirty`, it is known to need no change.
@@ -99,53 +100,88 @@ impl<'a> Kernel for Rewrite<'a, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Rewritten<'a> {
         let Self { written, and_after, context } = self;
-        let bytes = written.as_bytes();
-        let triggers = context.triggers();
-        let mut out = String::new();
-        // `written[..done]` is accounted for in `out`.
+        let mut changes = Changes::new(simd, written.as_bytes(), and_after, context);
+        // `written[..done]` is accounted for.
         let mut done = 0;
-        let mut at = 0;
-        while at < bytes.len() {
-            let mut hits = simd::members(simd, and_after, at, triggers) & simd::within(bytes, at);
-            while hits != 0 {
-                let hit = at + hits.trailing_zeros() as usize;
-                hits &= hits - 1;
-                let Some((len, decoded)) = change(&bytes[hit..], context) else { continue };
-                if out.capacity() == 0 {
-                    if hit == done && matches!(decoded, Decoded::Text("")) {
-                        done += len;
-                        continue;
-                    }
-                    out = String::with_capacity(written.len());
-                }
-                out.push_str(&written[done..hit]);
-                match decoded {
-                    Decoded::Char(character) => out.push(character),
-                    Decoded::Text("") => {}
-                    Decoded::Text(text) => out.push_str(text),
-                }
-                done = hit + len;
+        let mut change = loop {
+            match changes.next() {
+                None => return Rewritten::Borrowed(&written[done..]),
+                Some((part, None)) if part.start == done => done = part.end,
+                Some(change) => break change,
             }
-            at += BLOCK;
-        }
-        if out.is_empty() {
-            return Rewritten::Borrowed(&written[done..]);
+        };
+        let mut out = String::with_capacity(written.len());
+        loop {
+            let (part, decoded) = change;
+            out.push_str(&written[done..part.start]);
+            if let Some((first, second)) = decoded {
+                out.push(first);
+                if let Some(second) = second {
+                    out.push(second);
+                }
+            }
+            done = part.end;
+            let Some(next) = changes.next() else { break };
+            change = next;
         }
         out.push_str(&written[done..]);
         Rewritten::Owned(out)
     }
 }
 
-/// How many bytes at the start of `rest` change, and into what. They hold no second trigger.
-#[inline(always)]
-fn change(rest: &[u8], context: Context) -> Option<(usize, Decoded)> {
-    match rest {
-        [b'&', ..] => reference::decode(rest, context == Context::Attribute),
-        [b'\r', b'\n', ..] => Some((1, Decoded::Text(""))),
-        [b'\r', ..] => Some((1, Decoded::Char('\n'))),
-        [0, ..] => Some((1, Decoded::Char(char::REPLACEMENT_CHARACTER))),
-        [b'<', b'/', b'>', ..] => Some((3, Decoded::Text(""))),
-        _ => None,
+/// The parts of `written` that change, in order.
+struct Changes<'a, S> {
+    simd: S,
+    written: &'a [u8],
+    and_after: &'a [u8],
+    context: Context,
+    /// The start of the block in hand.
+    block: usize,
+    /// Its triggers that are still to be looked at.
+    hits: u64,
+}
+
+impl<'a, S: Simd> Changes<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, written: &'a [u8], and_after: &'a [u8], context: Context) -> Self {
+        let hits = simd::members(simd, and_after, 0, context.triggers());
+        Self { simd, written, and_after, context, block: 0, hits }
+    }
+
+    /// The next part, and what it becomes. No part holds a second trigger.
+    #[inline(always)]
+    fn next(&mut self) -> Option<(Range<usize>, Option<Decoded>)> {
+        loop {
+            while self.hits == 0 {
+                self.block += BLOCK;
+                if self.block >= self.written.len() {
+                    return None;
+                }
+                self.hits = simd::members_if_long(
+                    self.simd,
+                    self.and_after,
+                    self.block,
+                    self.context.triggers(),
+                )?;
+            }
+            let at = self.block + self.hits.trailing_zeros() as usize;
+            self.hits &= self.hits - 1;
+            let (len, decoded) = match self.written.get(at..)? {
+                [] => return None,
+                [b'&', ..] => {
+                    match reference::decode(self.written, at, self.context == Context::Attribute) {
+                        Some((len, decoded)) => (len, Some(decoded)),
+                        None => continue,
+                    }
+                }
+                [b'\r', b'\n', ..] => (1, None),
+                [b'\r', ..] => (1, Some(('\n', None))),
+                [0, ..] => (1, Some((char::REPLACEMENT_CHARACTER, None))),
+                [b'<', b'/', b'>', ..] => (3, None),
+                _ => continue,
+            };
+            return Some((at..at + len, decoded));
+        }
     }
 }
 

@@ -12,8 +12,8 @@ use std::ops::Range;
 
 use listed::Listed;
 use slots::{Recalled, Slots};
-use source::Rest;
 pub(crate) use source::Source;
+use source::{Place, Rest};
 use split::Split;
 
 use crate::token::own;
@@ -77,7 +77,7 @@ impl<'a> Attributes<'a> {
     /// Each attribute, decoded as it is reached.
     #[inline(always)]
     pub fn iter(&self) -> Iter<'_, 'a> {
-        Iter { attributes: self, place: Place::default() }
+        Iter { attributes: self, walk: Walk::default() }
     }
 
     /// The value of the attribute `name`, given in any ASCII case. Decodes no other value.
@@ -87,10 +87,12 @@ impl<'a> Attributes<'a> {
             let mut place = Place::default();
             loop {
                 match place.recall(source) {
-                    Recalled::Attribute(split) if source.is_named(&split, name) => {
+                    Recalled::Clean(split) | Recalled::Dirty(split)
+                        if source.is_named(&split, name) =>
+                    {
                         return Some(source.value(&split));
                     }
-                    Recalled::Attribute(_) => {}
+                    Recalled::Clean(_) | Recalled::Dirty(_) => {}
                     Recalled::End => return None,
                     Recalled::More => break,
                 }
@@ -169,81 +171,92 @@ impl<'a> Attributes<'a> {
 
     #[inline(always)]
     fn splits(&self) -> impl Iterator<Item = Split> {
-        let mut place = Place::default();
+        let Walk { mut place, mut rest } = Walk::default();
         std::iter::from_fn(move || {
             let Repr::Written(source) = &self.0 else { return None };
             match place.recall(source) {
-                Recalled::Attribute(split) => Some(split),
+                Recalled::Clean(split) | Recalled::Dirty(split) => Some(split),
                 Recalled::End => None,
-                Recalled::More => place.split_more(source),
+                Recalled::More => rest.next(source),
             }
         })
     }
 
+    /// What a call is lent or returns must live in memory. So the slow ways get copies and answer
+    /// in another type, which leaves the tag and the values of the fast way in registers.
     #[inline(always)]
-    fn next(&self, place: &mut Place) -> Option<Attribute<'a>> {
-        if let Repr::Written(source) = &self.0 {
-            match place.recall(source) {
-                Recalled::Attribute(split) => return Some(source.attribute(&split)),
-                Recalled::End => return None,
-                Recalled::More => {}
+    fn next(&self, walk: &mut Walk) -> Option<Attribute<'a>> {
+        let [name, value] = match &self.0 {
+            Repr::Written(source) => {
+                let place = walk.place;
+                match walk.place.recall(source) {
+                    Recalled::Clean(split) if split.value_end < source.input.len() => {
+                        return Some(source.attribute(&split));
+                    }
+                    Recalled::Clean(_) | Recalled::End => return None,
+                    Recalled::Dirty(_) => next_dirty(&mut (*source, place)),
+                    Recalled::More => {
+                        let mut lent = (*source, std::mem::take(&mut walk.rest));
+                        let next = next_unrecorded(&mut lent);
+                        walk.rest = lent.1;
+                        next
+                    }
+                }
             }
-        }
-        // Coming back as another type, the slow result leaves the fast one in registers.
-        self.next_slowly(place).map(|[name, value]| Attribute { name, value })
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn next_slowly(&self, place: &mut Place) -> Option<[Cow<'a, str>; 2]> {
-        let Attribute { name, value } = match &self.0 {
-            Repr::Written(source) => source.attribute(&place.split_more(source)?),
             Repr::Listed(list) => {
-                let attribute = list.get().get(place.index)?;
-                place.index += 1;
-                attribute.clone()
+                walk.place.index += 1;
+                next_listed(list.get(), walk.place.index - 1)
             }
-        };
-        Some([name, value])
+        }?;
+        Some(Attribute { name, value })
     }
 }
 
+type Pair<'a> = [Cow<'a, str>; 2];
+
+#[inline(always)]
+fn pair(Attribute { name, value }: Attribute) -> Pair {
+    [name, value]
+}
+
+#[cold]
+#[inline(never)]
+fn next_dirty<'a>((source, place): &mut (Source<'a>, Place)) -> Option<Pair<'a>> {
+    let Recalled::Dirty(split) = place.recall(source) else { return None };
+    Some(pair(source.attribute(&split)))
+}
+
+#[cold]
+#[inline(never)]
+fn next_unrecorded<'a>((source, rest): &mut (Source<'a>, Rest)) -> Option<Pair<'a>> {
+    Some(pair(source.attribute(&rest.next(source)?)))
+}
+
+#[cold]
+#[inline(never)]
+fn next_listed(list: &[Attribute<'static>], index: usize) -> Option<Pair<'static>> {
+    list.get(index).cloned().map(pair)
+}
+
+/// How far an iterator has got. Listed attributes use only the place's index.
 #[derive(Clone, Default)]
-struct Place {
-    /// Of the next slot, or of the next listed attribute.
-    index: usize,
-    base: u16,
-    rest: Option<Rest>,
-}
-
-impl Place {
-    #[inline(always)]
-    fn recall(&mut self, source: &Source) -> Recalled {
-        let recalled = source.slots.recall(self.index, self.base);
-        if let Recalled::Attribute(split) = &recalled {
-            (self.index, self.base) = (self.index + 1, split.value_end as u16);
-        }
-        recalled
-    }
-
-    #[inline(never)]
-    fn split_more(&mut self, source: &Source) -> Option<Split> {
-        self.rest.get_or_insert_with(|| Rest::new(source)).next(source)
-    }
+struct Walk {
+    place: Place,
+    rest: Rest,
 }
 
 /// The iterator of [`Attributes::iter`].
 #[derive(Clone)]
 pub struct Iter<'s, 'a> {
     attributes: &'s Attributes<'a>,
-    place: Place,
+    walk: Walk,
 }
 
 /// The iterator of a `for` loop that consumes [`Attributes`].
 #[derive(Clone)]
 pub struct IntoIter<'a> {
     attributes: Attributes<'a>,
-    place: Place,
+    walk: Walk,
 }
 
 impl<'a> Iterator for Iter<'_, 'a> {
@@ -251,7 +264,7 @@ impl<'a> Iterator for Iter<'_, 'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Attribute<'a>> {
-        self.attributes.next(&mut self.place)
+        self.attributes.next(&mut self.walk)
     }
 }
 
@@ -260,7 +273,7 @@ impl<'a> Iterator for IntoIter<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Attribute<'a>> {
-        self.attributes.next(&mut self.place)
+        self.attributes.next(&mut self.walk)
     }
 }
 
@@ -283,7 +296,7 @@ impl<'a> IntoIterator for Attributes<'a> {
 
     #[inline(always)]
     fn into_iter(self) -> IntoIter<'a> {
-        IntoIter { place: Place::default(), attributes: self }
+        IntoIter { walk: Walk::default(), attributes: self }
     }
 }
 

@@ -1,22 +1,32 @@
 //! What the scan for a tag's end learned about its first attributes, so that reading them needs
 //! no second scan. Their names are known to differ.
 
+use fearless_simd::Simd;
+
 use super::split::Split;
+use crate::simd::Row;
 
 /// An attribute as lengths, counted from the value before it or from the tag's `<`.
 ///
 /// | bits | 0..8 | 8..16 | 16..18 | 18 | 19 | 20..32 |
 /// |---|---|---|---|---|---|---|
-/// | | gap - 1 | name | nothing, `=` or `="` | name dirty | value dirty | value |
+/// | | gap - 1 | name | nothing, `=` or `="` | name dirty | all clean | value |
 ///
 /// A slot without a name ends the list.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Slot(u32);
 
+const NAME_DIRTY: usize = 1 << 18;
+const ALL_CLEAN: usize = 1 << 19;
+
 impl Slot {
     #[inline(always)]
     fn new(gap: usize, name: usize, equals: usize, value: usize, dirty: [bool; 2]) -> Self {
-        let dirt = usize::from(dirty[0]) << 18 | usize::from(dirty[1]) << 19;
+        let dirt = match dirty {
+            [false, false] => ALL_CLEAN,
+            [false, true] => 0,
+            [true, _] => NAME_DIRTY,
+        };
         Self((gap - 1 + (name << 8) + (equals << 16) + dirt + (value << 20)) as u32)
     }
 }
@@ -31,7 +41,9 @@ const MORE: Slot = Slot(1);
 pub(crate) struct Slots([Slot; 8]);
 
 pub(super) enum Recalled {
-    Attribute(Split),
+    /// Neither its name nor its value needs decoding.
+    Clean(Split),
+    Dirty(Split),
     End,
     More,
 }
@@ -39,27 +51,71 @@ pub(super) enum Recalled {
 impl Slots {
     pub(crate) const UNKNOWN: Self = Self([MORE; 8]);
 
-    /// Attribute number `index`, which counts from `base`. Eight slots reach less than 64 KiB.
+    /// Attribute number `index`, which counts from `base`.
     #[inline(always)]
-    pub(super) fn recall(&self, index: usize, base: u16) -> Recalled {
-        let slot = self.0.get(index).copied().unwrap_or(MORE);
+    pub(super) fn recall(&self, index: usize, base: u32) -> Recalled {
+        let copy = self.0;
+        let Some(&slot) = copy.get(index) else { return Recalled::More };
         let bits = slot.0 as usize;
-        if bits & 0xFF00 == 0 {
-            return if slot == END { Recalled::End } else { Recalled::More };
-        }
         // Sums that are plainly not 0 and cannot wrap spare slicing two of its checks.
-        let name_start = usize::from(base) + (bits & 0xFF) + 1;
+        let name_start = base as usize + (bits & 0xFF) + 1;
         let name_end = name_start + (bits >> 8 & 0xFF);
         let value_start = name_end + (bits >> 16 & 3);
-        Recalled::Attribute(Split {
+        let split = |name_dirty, value_dirty| Split {
             name_start,
             name_end,
             value_start,
             value_end: value_start + (bits >> 20),
             quoted: bits & 1 << 17 != 0,
-            name_dirty: bits & 1 << 18 != 0,
-            value_dirty: bits & 1 << 19 != 0,
-        })
+            name_dirty,
+            value_dirty,
+        };
+        if bits & ALL_CLEAN != 0 {
+            Recalled::Clean(split(false, false))
+        } else if slot == END {
+            Recalled::End
+        } else if slot == MORE {
+            Recalled::More
+        } else {
+            Recalled::Dirty(split(bits & NAME_DIRTY != 0, true))
+        }
+    }
+}
+
+/// Gathers the slots of attributes with plain names, for as long as those are sure to differ.
+pub(crate) struct PlainRecorder<S: Simd> {
+    row: Row<S>,
+    /// Has a bit for each slot that is filled.
+    filter: NameFilter,
+}
+
+impl<S: Simd> PlainRecorder<S> {
+    /// A value must be shorter than this.
+    pub(crate) const REACH: usize = 1 << 12;
+
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        Self { row: Row::zeros(simd), filter: NameFilter::default() }
+    }
+
+    /// Records `name`, which is `gap` bytes from the value before it, if that can be done at once.
+    /// A quoted `value` is its length and whether it is dirty.
+    #[inline(always)]
+    pub(crate) fn record(&mut self, gap: usize, name: &[u8], value: Option<(usize, bool)>) -> bool {
+        let index = self.filter.len();
+        if index >= 8 || !self.filter.add(name, false) {
+            return false;
+        }
+        let (equals, (len, dirty)) = value.map_or((0, (0, false)), |value| ("=\"".len(), value));
+        self.row.set(index, Slot::new(gap, name.len(), equals, len, [false, dirty]).0);
+        true
+    }
+
+    /// Writes the slots as those of a whole tag. If it has more attributes, the result goes on.
+    #[inline(always)]
+    pub(crate) fn pause(self, slots: &mut Slots) -> Recorder {
+        slots.0 = self.row.to_array().map(Slot);
+        Recorder { index: self.filter.len(), filter: self.filter }
     }
 }
 
@@ -71,26 +127,6 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    /// Records ` name="value"`, whose plain `name` is `gap` bytes from the value before it, if that
-    /// can be done at once.
-    #[inline(always)]
-    pub(crate) fn record_plain(
-        &mut self,
-        slots: &mut Slots,
-        gap: usize,
-        name: &[u8],
-        value: usize,
-        dirty: bool,
-    ) -> bool {
-        let Some(slot) = slots.0.get_mut(self.index) else { return false };
-        if value >= 1 << 12 || !self.filter.add(name, false) {
-            return false;
-        }
-        *slot = Slot::new(gap, name.len(), "=\"".len(), value, [false, dirty]);
-        self.index += 1;
-        true
-    }
-
     /// Records any attribute, counting from `base`.
     #[inline(always)]
     pub(crate) fn record(&mut self, slots: &mut Slots, base: usize, split: &Split, name: &[u8]) {
@@ -132,12 +168,17 @@ fn is_odd(name: &[u8]) -> bool {
 
 /// A bit for each name so far, the same for names that are equal once decoded.
 #[derive(Clone, Copy, Default)]
-pub(super) struct NameFilter(u64);
+struct NameFilter(u64);
 
 impl NameFilter {
+    #[inline(always)]
+    fn len(self) -> usize {
+        self.0.count_ones() as usize
+    }
+
     /// Adds `name` as written. Returns `true` if it is sure to be new.
     #[inline(always)]
-    pub(super) fn add(&mut self, name: &[u8], dirty: bool) -> bool {
+    fn add(&mut self, name: &[u8], dirty: bool) -> bool {
         // Doubled, the bit that tells the cases apart falls out of the index.
         let letter = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0)) * 2;
         let mut index = (letter(name.first()) * 5 + letter(name.last()) + name.len()) % 64;

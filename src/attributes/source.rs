@@ -6,11 +6,11 @@ use std::collections::HashSet;
 use fearless_simd::Simd;
 
 use super::Attribute;
-use super::slots::{NameFilter, Recalled, Slots};
+use super::slots::{Recalled, Slots};
 use super::split::{self, Part, Split};
-use crate::SimdLevel;
 use crate::simd::Kernel;
 use crate::unescape::{self, Context};
+use crate::{SimdLevel, word};
 
 /// Past this many attributes, a set of their names takes over from rereading the tag.
 const REREAD_LIMIT: usize = 32;
@@ -55,41 +55,52 @@ impl<'a> Source<'a> {
 
     /// Every attribute as written, repeated names included.
     pub(super) fn splits(&self) -> impl Iterator<Item = Split> {
-        let mut cursor = Cursor::default();
-        std::iter::from_fn(move || cursor.step(self))
+        let (mut place, mut after) = (Place::default(), None);
+        std::iter::from_fn(move || match place.recall(self) {
+            Recalled::Clean(split) | Recalled::Dirty(split) => {
+                after = Some(split.end());
+                Some(split)
+            }
+            Recalled::End => None,
+            Recalled::More => self.split_again(&mut after),
+        })
+    }
+
+    /// The attribute that follows the one that ends at `after`, or the first. Moves `after` past it.
+    fn split_again(&self, after: &mut Option<usize>) -> Option<Split> {
+        // The byte after `<` is a letter or the slash of an end tag, and ends no name.
+        let at = after.or_else(|| Some(split::tag_name_end(self.input.as_bytes(), 2)?.0))?;
+        let part = NextPart(&self.input, at).run_short_at(SimdLevel::best());
+        let Part::Attribute(split) = part? else { return None };
+        *after = Some(split.end());
+        Some(split)
+    }
+
+    /// The same for names that are equal once decoded.
+    #[inline(always)]
+    fn hash(&self, split: &Split) -> u16 {
+        let name = self.name(split);
+        let ends = word::pack(name.as_bytes())
+            ^ word::pack_from(name.as_bytes(), name.len().saturating_sub(8)).rotate_left(29);
+        (ends.wrapping_add(name.len() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
     }
 }
 
-/// A place among the attributes: the remembered ones, then those that must be split again.
+/// A place among the attributes that the slots hold. It stays at the slot that ends the list.
 #[derive(Clone, Copy, Default)]
-struct Cursor {
-    count: usize,
-    /// The next slot. It stays at the one that ends the list.
-    slot: usize,
-    base: u16,
-    /// The end of the last attribute.
-    after: usize,
+pub(super) struct Place {
+    pub index: usize,
+    base: u32,
 }
 
-impl Cursor {
-    fn step(&mut self, source: &Source) -> Option<Split> {
-        let split = match source.slots.recall(self.slot, self.base) {
-            Recalled::Attribute(split) => {
-                (self.slot, self.base) = (self.slot + 1, split.value_end as u16);
-                split
-            }
-            Recalled::End => return None,
-            Recalled::More => {
-                let bytes = source.input.as_bytes();
-                // The byte after `<` is a letter or the slash of an end tag, and ends no name.
-                let at = if self.count > 0 { self.after } else { split::tag_name_end(bytes, 2)?.0 };
-                let part = NextPart(&source.input, at).run_short_at(SimdLevel::best());
-                let Part::Attribute(split) = part? else { return None };
-                split
-            }
-        };
-        (self.count, self.after) = (self.count + 1, split.end());
-        Some(split)
+impl Place {
+    #[inline(always)]
+    pub(super) fn recall(&mut self, source: &Source) -> Recalled {
+        let recalled = source.slots.recall(self.index, self.base);
+        if let Recalled::Clean(split) | Recalled::Dirty(split) = &recalled {
+            (self.index, self.base) = (self.index + 1, split.value_end as u32);
+        }
+        recalled
     }
 }
 
@@ -105,45 +116,53 @@ impl Kernel for NextPart<'_, '_> {
 }
 
 /// One pass over the attributes that the slots do not hold.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Rest {
-    cursor: Cursor,
-    filter: NameFilter,
-    names: Option<HashSet<String>>,
+    seen: Option<Seen>,
+    #[expect(clippy::box_collection, reason = "a loop over attributes carries this unused")]
+    names: Option<Box<HashSet<String>>>,
+}
+
+/// The attributes so far, repeated names included.
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    count: usize,
+    /// Of the first names.
+    hashes: [u16; REREAD_LIMIT],
+    /// The end of the last one.
+    after: Option<usize>,
+}
+
+impl Seen {
+    fn in_slots(source: &Source) -> Self {
+        let (mut seen, mut place) = (Self::default(), Place::default());
+        while let Recalled::Clean(split) | Recalled::Dirty(split) = place.recall(source) {
+            seen.hashes[seen.count] = source.hash(&split);
+            (seen.count, seen.after) = (seen.count + 1, Some(split.end()));
+        }
+        seen
+    }
 }
 
 impl Rest {
-    pub(super) fn new(source: &Source) -> Self {
-        let mut rest =
-            Self { cursor: Cursor::default(), filter: NameFilter::default(), names: None };
-        while let Recalled::Attribute(split) =
-            source.slots.recall(rest.cursor.slot, rest.cursor.base)
-        {
-            rest.cursor.step(source);
-            rest.is_surely_new(source, &split);
-        }
-        rest
-    }
-
-    fn is_surely_new(&mut self, source: &Source, split: &Split) -> bool {
-        self.filter
-            .add(&source.input.as_bytes()[split.name_start..split.name_end], split.name_dirty)
-    }
-
     /// The next attribute whose name has not occurred before.
     pub(super) fn next(&mut self, source: &Source) -> Option<Split> {
+        let seen = self.seen.get_or_insert_with(|| Seen::in_slots(source));
         loop {
-            let count = self.cursor.count;
-            let split = self.cursor.step(source)?;
+            let (split, count) = (source.split_again(&mut seen.after)?, seen.count);
+            seen.count += 1;
             let mut earlier = source.splits().take(count);
             let is_new = if count < REREAD_LIMIT {
-                self.is_surely_new(source, &split) || {
+                seen.hashes[count] = source.hash(&split);
+                !seen.hashes[..count].contains(&seen.hashes[count]) || {
                     let name = source.name(&split);
                     !earlier.any(|other| source.is_named(&other, &name))
                 }
             } else {
                 let owned = |split| source.name(&split).into_owned();
-                self.names.get_or_insert_with(|| earlier.map(owned).collect()).insert(owned(split))
+                let names =
+                    self.names.get_or_insert_with(|| Box::new(earlier.map(owned).collect()));
+                names.insert(owned(split))
             };
             if is_new {
                 return Some(split);

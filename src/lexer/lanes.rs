@@ -7,12 +7,11 @@ use fearless_simd::Simd;
 
 use super::Kind;
 use super::plain::opens_markup;
-use crate::State;
 use crate::attributes::slots::Recorder;
 use crate::attributes::split::{self, Part};
 use crate::machine::Machine;
-use crate::modes::may_matter;
 use crate::simd::{self, Kernel};
+use crate::{State, word};
 
 /// In the data state.
 pub(super) struct DataLane<'m, 'a>(pub &'m mut Machine, pub &'m &'a str);
@@ -52,7 +51,7 @@ fn tag<S: Simd>(simd: S, m: &mut Machine, bytes: &[u8], name: usize) -> Option<K
     let tag = &bytes[m.pos..];
     let (name_end, dirty) = split::tag_name_end(tag, name)?;
     (m.lexeme.name, m.lexeme.dirty) = (name..name_end, dirty);
-    m.lexeme.notable = may_matter([tag[1], tag[2]], name_end - name);
+    m.lexeme.name_word = word::pack(&tag[name..]);
     attributes(simd, m, bytes, Progress { recorder: Recorder::default(), base: 0, at: name_end })
 }
 

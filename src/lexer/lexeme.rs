@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::attributes::Source;
 use crate::attributes::slots::Slots;
-use crate::unescape::{self, Context};
+use crate::unescape::{self, Context, Rewritten};
 use crate::{Attributes, Doctype, ProcessingInstruction, RawTextMode, Tag, Token};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -45,8 +45,8 @@ pub(crate) struct Lexeme {
     pub name: Range<usize>,
     pub slots: Slots,
     pub self_closing: bool,
-    /// Whether a tag that a lane took may matter to the choice of modes.
-    pub notable: bool,
+    /// For a tag that a lane took, the eight bytes with which its name starts, packed.
+    pub name_word: u64,
     /// Of a comment, CDATA section or processing instruction.
     pub data: Range<usize>,
     /// Public and system.
@@ -78,13 +78,21 @@ impl<'a> Found<'_, 'a> {
             Kind::Text => Some(Token::Character(self.text())),
             Kind::StartTag => Some(Token::StartTag(self.start_tag())),
             Kind::EndTag => Some(Token::EndTag(self.tag::<2>())),
-            _ => Some(match rare(self.lexeme, self.input, kind)? {
-                Rare::RawText(text) => Token::Character(text),
-                Rare::Comment(text) => Token::Comment(text),
-                Rare::Cdata(text) => Token::Cdata(text),
-                Rare::Doctype(doctype) => Token::Doctype(doctype),
-                Rare::Instruction(instruction) => Token::ProcessingInstruction(instruction),
-            }),
+            _ => {
+                let (first, rare) = rare(self.lexeme, self.input, kind)?;
+                let first = first.into();
+                Some(match rare {
+                    Rare::RawText => Token::Character(first),
+                    Rare::Comment => Token::Comment(first),
+                    Rare::Cdata => Token::Cdata(first),
+                    Rare::Doctype([public_id, system_id], force_quirks) => {
+                        Token::Doctype(Doctype { name: first, public_id, system_id, force_quirks })
+                    }
+                    Rare::Instruction(data) => {
+                        Token::ProcessingInstruction(ProcessingInstruction { target: first, data })
+                    }
+                })
+            }
         }
     }
 
@@ -146,34 +154,40 @@ impl<'a> Found<'_, 'a> {
     }
 }
 
-/// The other tokens. A `Token` that came straight from a call would cost the usual ones a copy.
+/// The other tokens, less their first string. A `Token` that came straight from a call would cost
+/// the usual ones a copy.
 enum Rare<'a> {
-    RawText(Cow<'a, str>),
-    Comment(Cow<'a, str>),
-    Cdata(Cow<'a, str>),
-    Doctype(Doctype<'a>),
-    Instruction(ProcessingInstruction<'a>),
+    RawText,
+    Comment,
+    Cdata,
+    Doctype([Option<Cow<'a, str>>; 2], bool),
+    Instruction(Cow<'a, str>),
 }
 
 #[inline(never)]
-fn rare<'a>(lexeme: &Lexeme, input: &'a str, kind: Kind) -> Option<Rare<'a>> {
+fn rare<'a>(lexeme: &Lexeme, input: &'a str, kind: Kind) -> Option<(Rewritten<'a>, Rare<'a>)> {
     let found = Found { lexeme, input };
-    Some(match kind {
+    let (first, rare) = match kind {
         Kind::RawText => {
-            let context = if lexeme.raw_mode == Some(RawTextMode::Rcdata) {
-                Context::Rcdata
-            } else {
-                Context::Raw
-            };
-            Rare::RawText(found.decode(0..lexeme.span.len(), context))
+            let is_rcdata = lexeme.raw_mode == Some(RawTextMode::Rcdata);
+            let context = if is_rcdata { Context::Rcdata } else { Context::Raw };
+            (found.decode(0..lexeme.span.len(), context), Rare::RawText)
         }
-        Kind::Comment => Rare::Comment(found.data(Context::Raw)),
-        Kind::Cdata => Rare::Cdata(found.data(Context::Cdata)),
-        Kind::Doctype => Rare::Doctype(found.doctype()),
-        Kind::Instruction => Rare::Instruction(ProcessingInstruction {
-            target: Cow::Borrowed(&found.source()[lexeme.name.clone()]),
-            data: found.data(Context::Raw),
-        }),
+        Kind::Comment => (found.data(Context::Raw), Rare::Comment),
+        Kind::Cdata => (found.data(Context::Cdata), Rare::Cdata),
+        Kind::Doctype => {
+            let Doctype { name, public_id, system_id, force_quirks } = found.doctype();
+            (name, Rare::Doctype([public_id, system_id], force_quirks))
+        }
+        Kind::Instruction => {
+            let target = Cow::Borrowed(&found.source()[lexeme.name.clone()]);
+            (target, Rare::Instruction(found.data(Context::Raw)))
+        }
         _ => return None,
-    })
+    };
+    let first = match first {
+        Cow::Borrowed(text) => Rewritten::Borrowed(text),
+        Cow::Owned(text) => Rewritten::Owned(text),
+    };
+    Some((first, rare))
 }

@@ -6,20 +6,20 @@
 mod lanes;
 mod lexeme;
 mod plain;
+mod plain_attributes;
 mod skip;
 
 use std::borrow::Cow;
+use std::ops::ControlFlow::{Break, Continue};
 
 pub(crate) use lexeme::{Found, Kind, Lexeme};
 
 use lanes::{DataLane, Progress, RawTextLane};
-use plain::NextToken;
-use skip::NextStartTag;
 
 use crate::machine::Machine;
-use crate::modes::{Modes, Unsure, Watch};
+use crate::modes::{Modes, Unsure, Watch, may_matter};
 use crate::simd::Kernel;
-use crate::{Observer, Options, RawTextMode, State};
+use crate::{Observer, Options, RawTextMode, State, Tag, Token};
 
 #[derive(Clone)]
 pub(crate) struct Lexer {
@@ -61,18 +61,66 @@ impl Lexer {
         Found { lexeme: &self.machine.lexeme, input }
     }
 
-    /// The input is behind a reference so that the kernel is two words.
-    #[inline(never)]
-    pub(crate) fn advance(&mut self, input: &&str) -> Kind {
-        let level = self.options.level;
-        NextToken(self, input).run_short_at(level)
+    /// The next token. If there is none, `or_else` gets the reason, or any kind of token that the
+    /// plain lane has not built.
+    #[inline(always)]
+    pub(crate) fn next_token<'a>(&mut self, input: &&'a str) -> Option<Token<'a>> {
+        self.next(
+            input,
+            true,
+            #[inline(always)]
+            |_, token| Some(token),
+            #[inline(always)]
+            |lexer, kind| lexer.found(input).token_or_end(kind),
+        )
     }
 
-    /// Advances to a start tag or the end.
+    /// Finds the next token, for [`found`](Self::found).
+    #[inline(always)]
+    pub(crate) fn advance(&mut self, input: &&str) -> Kind {
+        self.next(
+            input,
+            true,
+            #[inline(always)]
+            |lexer, token| {
+                std::mem::forget(token);
+                lexer.machine.lexeme.kind
+            },
+            |_, kind| kind,
+        )
+    }
+
     #[inline(never)]
-    pub(crate) fn advance_to_start_tag(&mut self, input: &&str) -> Kind {
-        let level = self.options.level;
-        NextStartTag(self, input).run_short_at(level)
+    fn advance_apart(&mut self, input: &&str) -> Kind {
+        self.advance(input)
+    }
+
+    #[inline(always)]
+    pub(crate) fn next_start_tag<'a>(&mut self, input: &&'a str) -> Option<Tag<'a>> {
+        loop {
+            if self.fresh && self.modes.watch() == Watch::Notable {
+                let at = self.pass_text_and_end_tags(input);
+                (self.machine.start, self.machine.pos) = (at, at);
+            }
+            let step = self.next(
+                input,
+                true,
+                #[inline(always)]
+                |_, token| match token {
+                    Token::StartTag(tag) => Break(Some(tag)),
+                    _ => Continue(()),
+                },
+                #[inline(always)]
+                |lexer, kind| match kind {
+                    Kind::StartTag => Break(Some(lexer.found(input).start_tag())),
+                    Kind::Eof => Break(None),
+                    _ => Continue(()),
+                },
+            );
+            if let Break(tag) = step {
+                return tag;
+            }
+        }
     }
 
     pub(crate) fn advance_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
@@ -80,10 +128,9 @@ impl Lexer {
         self.follow_any(input, kind)
     }
 
-    /// Emits the next `len` bytes.
+    /// Emits `len` bytes from `start`, where a fresh token starts.
     #[inline(always)]
-    fn take(&mut self, input: &str, kind: Kind, len: usize, dirty: bool) -> Kind {
-        let start = self.machine.pos;
+    fn take(&mut self, input: &str, kind: Kind, start: usize, len: usize, dirty: bool) -> Kind {
         self.machine.start = start;
         self.machine.take(kind, start + len, dirty);
         self.taken(input, kind)
@@ -93,7 +140,7 @@ impl Lexer {
     #[inline(always)]
     fn taken(&mut self, input: &str, kind: Kind) -> Kind {
         match (self.modes.watch(), kind) {
-            (Watch::Notable, Kind::StartTag) if self.machine.lexeme.notable => {
+            (Watch::Notable, Kind::StartTag) if may_matter(self.machine.lexeme.name_word) => {
                 self.follow(input, kind)
             }
             (Watch::Notable, _) => kind,
@@ -107,20 +154,16 @@ impl Lexer {
     #[inline(never)]
     fn follow_tag<const START: bool>(&mut self, input: &str) -> Kind {
         let kind = if START { Kind::StartTag } else { Kind::EndTag };
-        let token = Found { lexeme: &self.machine.lexeme, input };
-        if self.modes.follow_calmly::<true>(token, kind) {
-            kind
-        } else {
-            self.follow_odd_tag(input, kind)
+        match self.modes.follow_calmly(&self.machine.lexeme, kind) {
+            Some(true) => kind,
+            Some(false) => self.follow(input, kind),
+            None => self.follow_odd_tag(input, kind),
         }
     }
 
     #[inline(never)]
     fn follow_odd_tag(&mut self, input: &str, kind: Kind) -> Kind {
-        let lexeme = &self.machine.lexeme;
-        let was_tried =
-            !lexeme.dirty && lexeme.name.len() <= 8 && lexeme.span.end + 8 <= input.len();
-        if !was_tried && self.modes.follow_calmly::<false>(Found { lexeme, input }, kind) {
+        if self.modes.follow_any_calmly(Found { lexeme: &self.machine.lexeme, input }) {
             return kind;
         }
         self.follow(input, kind)
@@ -209,7 +252,7 @@ impl Lexer {
         let mut exact = Self::new(self.options, false);
         exact.machine.last = true;
         while exact.machine.lexeme.span.end < self.machine.lexeme.span.end {
-            exact.advance(&input);
+            exact.advance_apart(&input);
         }
         *self = exact;
     }
@@ -236,6 +279,11 @@ impl Lexer {
         (self.machine.cdata_allowed, self.cdata_set) = (allowed, true);
     }
 }
+
+/// Tells the compiler to favour the other branch.
+#[cold]
+#[inline]
+fn rarely() {}
 
 #[cfg(feature = "encoding")]
 impl Lexer {

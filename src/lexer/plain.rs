@@ -1,47 +1,163 @@
-//! The fastest lane: text, and tags of the form `<name name="value">` in lower case, which make up
-//! nearly every page.
+//! The fastest lane: text, and tags with a lower-case name, which make up nearly every page.
 //!
-//! It takes only a fresh token with a whole window of input after each step, so that it holds no
-//! call and few checks. Anything else goes to the general [`lanes`](super::lanes), a tag from the
-//! attribute at which it stopped being plain.
+//! Its first step is inlined into callers. That takes a tag without attributes whole, and builds
+//! each token from what it has just seen, so the compiler can drop most checks of slicing.
+
+use std::borrow::Cow;
+use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use super::lanes::{self, Progress};
-use super::{Kind, Lexer};
-use crate::attributes::slots::{Recorder, Slots};
-use crate::modes::may_matter;
-use crate::simd::{self, BLOCK, Block, ByteSet, Kernel, Window};
+use super::plain_attributes::PlainAttributes;
+use super::{Kind, Lexeme, Lexer};
+use crate::attributes::Source;
+use crate::attributes::slots::Slots;
+use crate::simd::{self, Block, ByteSet, Kernel, Window};
+use crate::{Attributes, Tag, Token, word};
 
-pub(super) struct NextToken<'l, 'a>(pub &'l mut Lexer, pub &'l &'a str);
+/// A `</`, eight bytes of a name, and the byte after those.
+type Head = [u8; 11];
 
-impl Kernel for NextToken<'_, '_> {
-    type Output = Kind;
+impl Lexer {
+    /// Finds the next token. `built` gets it if this lane has taken it, and `found` gets the kind
+    /// of any other. With one result for both, the compiler would branch on it again.
+    ///
+    /// The input is behind a reference so that a kernel is two words.
+    #[inline(always)]
+    pub(crate) fn next<'a, R>(
+        &mut self,
+        input: &&'a str,
+        may_build: bool,
+        built: impl FnOnce(&mut Self, Token<'a>) -> R,
+        found: impl FnOnce(&mut Self, Kind) -> R,
+    ) -> R {
+        let (whole, pos) = (*input, self.machine.pos);
+        let kind = 'other: {
+            if !may_build {
+                break 'other self.advance_apart(input);
+            }
+            if !self.fresh || pos > whole.len() {
+                break 'other self.advance_slowly(input);
+            }
+            let Some::<&Head>(head) = whole.as_bytes()[pos..].first_chunk() else {
+                break 'other self.advance_slowly(input);
+            };
+            if head[0] != b'<' {
+                let (len, dirt) = self.find_text(&whole.as_bytes()[pos..]);
+                if dirt == Dirt::Other {
+                    break 'other self.take_other_text(input, len);
+                }
+                let text = &whole[pos..][dirt as usize..len];
+                self.take(input, Kind::Text, pos, len, dirt != Dirt::None);
+                return built(self, Token::Character(Cow::Borrowed(text)));
+            }
+            let rest = &whole[pos..];
+            let tag = |name, slots, self_closing| {
+                let attributes = Attributes::written(Source { input: rest, slots });
+                Tag { name: Cow::Borrowed(name), attributes, self_closing }
+            };
+            if let [_, b'/', name @ .., _] = head {
+                self.machine.lexeme.name_word = word::pack(name);
+                let end = 2 + word::letters_len(word::pack(name));
+                if !head[2].is_ascii_lowercase() || head[end] != b'>' {
+                    break 'other self.take_other_tag(input);
+                }
+                let name = &rest[2..end];
+                self.take_bare_tag(input, pos, 2..end);
+                return built(self, Token::EndTag(tag(name, Slots::default(), false)));
+            }
+            let [_, name @ .., _, _] = head;
+            self.machine.lexeme.name_word = word::pack(name);
+            let end = 1 + word::letters_len(word::pack(name));
+            if !head[1].is_ascii_lowercase() || !matches!(head[end], b' ' | b'>') {
+                break 'other self.take_other_tag(input);
+            }
+            let name = &rest[1..end];
+            if head[end] == b'>' {
+                self.take_bare_tag(input, pos, 1..end);
+            } else if let kind = self.take_tag_with_attributes(input, end)
+                && kind != Kind::StartTag
+            {
+                break 'other kind;
+            }
+            let Lexeme { slots, self_closing, .. } = self.machine.lexeme;
+            return built(self, Token::StartTag(tag(name, slots, self_closing)));
+        };
+        found(self, kind)
+    }
+
+    /// A tag at `start` that has nothing but a `name`.
+    #[inline(always)]
+    fn take_bare_tag(&mut self, input: &str, start: usize, name: Range<usize>) -> Kind {
+        let (kind, len) = (Kind::tag(name.start), name.end + ">".len());
+        let lexeme = &mut self.machine.lexeme;
+        (lexeme.name, lexeme.slots, lexeme.self_closing) = (name, Slots::default(), false);
+        self.take(input, kind, start, len, false)
+    }
+
+    /// A start tag with white space after its name.
+    #[inline(never)]
+    fn take_tag_with_attributes(&mut self, input: &&str, name_end: usize) -> Kind {
+        self.machine.lexeme.name = "<".len()..name_end;
+        let level = self.options.level;
+        PlainAttributes(self, input).run_short_at(level)
+    }
+
+    #[inline(never)]
+    fn find_text(&self, rest: &[u8]) -> (usize, Dirt) {
+        Text(rest).run_short_at(self.options.level)
+    }
+
+    #[inline(never)]
+    fn take_other_text(&mut self, input: &&str, len: usize) -> Kind {
+        match len {
+            0 => self.advance_slowly(input),
+            _ => self.take(input, Kind::Text, self.machine.pos, len, true),
+        }
+    }
+
+    #[inline(never)]
+    fn take_other_tag(&mut self, input: &&str) -> Kind {
+        let level = self.options.level;
+        OtherTag(self, input).run_short_at(level)
+    }
+}
+
+/// What may need decoding in a run of text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Dirt {
+    None = 0,
+    /// Nothing but a CR before its first LF, so the text is its source less one byte.
+    FirstCr = 1,
+    Other,
+}
+
+/// The length of the text that starts these bytes, or 0 if its end is not plain to see.
+struct Text<'a>(&'a [u8]);
+
+impl Kernel for Text<'_> {
+    type Output = (usize, Dirt);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Kind {
-        let Self(lexer, input) = self;
-        if !lexer.fresh {
-            return lexer.advance_slowly(input);
-        }
-        let rest = &input.as_bytes()[lexer.machine.pos..];
-        let Some::<&Window>(window) = rest.first_chunk() else {
-            return lexer.advance_slowly(input);
-        };
-        match window {
-            [b'<', b'/', b'a'..=b'z', ..] => tag::<2, S>(simd, lexer, input, window),
-            [b'<', b'a'..=b'z', ..] => tag::<1, S>(simd, lexer, input, window),
-            [b'<', ..] => lexer.advance_slowly(input),
-            _ => {
-                let hits = Block::new(simd, window).any_of(&const { ByteSet::with_dirt(b'<') });
-                let len = hits.trailing_zeros() as usize;
-                match window[len..].first_chunk::<3>() {
-                    Some(next @ [b'<', ..]) if opens_markup(next) => {
-                        lexer.take(input, Kind::Text, len, false)
-                    }
-                    _ => OtherText(lexer, input).run_apart(simd),
-                }
+    fn run<S: Simd>(self, simd: S) -> (usize, Dirt) {
+        let first_cr = self.0.starts_with(b"\r\n");
+        let clean = if first_cr { Dirt::FirstCr } else { Dirt::None };
+        let mut at = usize::from(first_cr);
+        if let Some::<&Window>(window) = self.0.first_chunk() {
+            let hits = Block::new(simd, window).any_of(&const { ByteSet::with_dirt(b'<') });
+            at = (hits & !u64::from(first_cr)).trailing_zeros() as usize;
+            if let Some(next @ [b'<', ..]) = window[at..].first_chunk::<3>()
+                && opens_markup(next)
+            {
+                return (at, clean);
             }
+        }
+        let found = simd::find::<false, b'<', S>(simd, self.0, at);
+        match self.0.get(found.at..).and_then(<[u8]>::first_chunk) {
+            Some(next) if opens_markup(next) => {
+                (found.at, if found.dirty { Dirt::Other } else { clean })
+            }
+            _ => (0, Dirt::Other),
         }
     }
 }
@@ -66,145 +182,33 @@ pub(super) fn opens_markup(&[_, second, third]: &[u8; 3]) -> bool {
     third & mask != keeps
 }
 
-/// Text that is longer than a block, or needs decoding.
-struct OtherText<'l, 'a>(&'l mut Lexer, &'l &'a str);
+/// Markup other than a tag whose name is a few letters. The lexeme has its `name_word`.
+struct OtherTag<'l, 'a>(&'l mut Lexer, &'l &'a str);
 
-impl Kernel for OtherText<'_, '_> {
+impl Kernel for OtherTag<'_, '_> {
     type Output = Kind;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Kind {
         let Self(lexer, input) = self;
-        let rest = &input.as_bytes()[lexer.machine.pos..];
-        let found = simd::find::<false, b'<', S>(simd, rest, 0);
-        match rest[found.at..].first_chunk() {
-            Some(next) if opens_markup(next) => {
-                lexer.take(input, Kind::Text, found.at, found.dirty)
-            }
-            _ => lexer.advance_slowly(input),
-        }
-    }
-}
-
-/// A tag whose name starts at `NAME`.
-#[inline(always)]
-fn tag<const NAME: usize, S: Simd>(
-    simd: S,
-    lexer: &mut Lexer,
-    input: &&str,
-    window: &Window,
-) -> Kind {
-    let lexeme = &mut lexer.machine.lexeme;
-    let name_end = NAME + simd::plain_name_len::<NAME, S>(simd, window);
-    lexeme.name = NAME..name_end;
-    if NAME == 1 {
-        lexeme.notable = may_matter([window[1], window[2]], name_end - NAME);
-    }
-    match window[name_end] {
-        b'>' => {
-            (lexeme.slots, lexeme.self_closing) = (Slots::default(), false);
-            lexer.take(input, Kind::tag(NAME), name_end + 1, false)
-        }
-        b' ' | b'\n' | b'\r' if NAME == 1 => PlainAttributes(lexer, input).run_apart(simd),
-        _ => lexer.advance_slowly(input),
-    }
-}
-
-/// The rest of a start tag, from the space after its name.
-struct PlainAttributes<'l, 'a>(&'l mut Lexer, &'l &'a str);
-
-impl Kernel for PlainAttributes<'_, '_> {
-    type Output = Kind;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Kind {
-        let Self(lexer, input) = self;
-        let tag = &input.as_bytes()[lexer.machine.pos..];
-        let lexeme = &mut lexer.machine.lexeme;
-        // `rest` starts with white space, and a name after that is `gap` bytes from the last value.
-        let mut rest = &tag[lexeme.name.end..];
-        let (mut recorder, mut gap) = (Recorder::default(), lexeme.name.end + 1);
-        while let Some::<&Window>(window) = rest.first_chunk() {
-            let name_end = 1 + simd::plain_name_len::<1, S>(simd, window);
-            if name_end == 1 {
-                if window[1..].starts_with(b"/>") {
-                    return close(lexer, input, recorder, tag.len() - rest.len() + 3, true);
+        let pos = lexer.machine.pos;
+        match input.as_bytes()[pos..].first_chunk() {
+            Some::<&Window>(window @ [_, b'/', b'a'..=b'z', ..]) => {
+                let end = 2 + simd::plain_name_len::<2, S>(simd, window);
+                if window[end] == b'>' {
+                    return lexer.take_bare_tag(input, pos, 2..end);
                 }
-                // Go on from the last of several spaces.
-                let spaces = Block::new(simd, window).any_of(&const { ByteSet::of(b" \t\n\r") });
-                let more = (!(spaces >> 1)).trailing_zeros() as usize;
-                if more == 0 || gap + more > 2 * BLOCK {
-                    break;
+            }
+            Some(window @ [_, b'a'..=b'z', ..]) => {
+                let end = 1 + simd::plain_name_len::<1, S>(simd, window);
+                if window[end] == b'>' {
+                    return lexer.take_bare_tag(input, pos, 1..end);
+                } else if window[end].is_ascii_whitespace() {
+                    return lexer.take_tag_with_attributes(input, end);
                 }
-                (rest, gap) = (&rest[more..], gap + more);
-                continue;
             }
-            if window[name_end..name_end + 2] != *b"=\"" {
-                break;
-            }
-            // Past the white space, which may be CR, the first of these is the opening quote. Looking
-            // for the second does not wait for the name's length.
-            let hits = Block::new(simd, window).any_of(&const { ByteSet::with_dirt(b'"') }) & !1;
-            let (mut end, mut dirty) =
-                ((hits & hits.wrapping_sub(1)).trailing_zeros() as usize, false);
-            if window[end] != b'"' {
-                let found = simd::find::<false, b'"', S>(simd, rest, end);
-                (end, dirty) = (found.at, found.dirty);
-            }
-            let Some([_, after @ ..]) = rest.get(end..) else { break };
-            let Some(&next) = after.first() else { break };
-            if !recorder.record_plain(
-                &mut lexeme.slots,
-                gap,
-                &window[1..name_end],
-                end - name_end - 2,
-                dirty,
-            ) {
-                break;
-            }
-            (rest, gap) = (after, "\" ".len());
-            match next {
-                b' ' => {}
-                b'>' => return close(lexer, input, recorder, tag.len() - rest.len() + 1, false),
-                b'/' if rest.starts_with(b"/>") => {
-                    return close(lexer, input, recorder, tag.len() - rest.len() + 2, true);
-                }
-                b'\n' | b'\t' | b'\r' => {}
-                _ => break,
-            }
+            _ => {}
         }
-        let at = tag.len() - rest.len();
-        lexer.progress = Progress { recorder, base: at + 1 - gap, at };
-        OtherAttributes(lexer, input).run_apart(simd)
-    }
-}
-
-#[inline(always)]
-fn close(
-    lexer: &mut Lexer,
-    input: &str,
-    recorder: Recorder,
-    len: usize,
-    self_closing: bool,
-) -> Kind {
-    recorder.finish(&mut lexer.machine.lexeme.slots);
-    lexer.machine.lexeme.self_closing = self_closing;
-    lexer.take(input, Kind::StartTag, len, false)
-}
-
-/// The rest of a start tag, from where it stopped being plain.
-struct OtherAttributes<'l, 'a>(&'l mut Lexer, &'l &'a str);
-
-impl Kernel for OtherAttributes<'_, '_> {
-    type Output = Kind;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Kind {
-        let Self(lexer, input) = self;
-        lexer.machine.lexeme.dirty = false;
-        match lanes::attributes(simd, &mut lexer.machine, input.as_bytes(), lexer.progress) {
-            Some(kind) => lexer.taken(input, kind),
-            None => lexer.advance_slowly(input),
-        }
+        lexer.advance_slowly(input)
     }
 }

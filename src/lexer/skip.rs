@@ -2,28 +2,24 @@
 
 use fearless_simd::Simd;
 
-use super::plain::NextToken;
-use super::{Kind, Lexer};
-use crate::modes::Watch;
-use crate::simd::{self, BLOCK, Block, Kernel, Window};
+use super::{Lexer, rarely};
+use crate::simd::{BLOCK, Block, Kernel, Window};
 
-pub(super) struct NextStartTag<'l, 'a>(pub &'l mut Lexer, pub &'l &'a str);
+impl Lexer {
+    #[inline(never)]
+    pub(super) fn pass_text_and_end_tags(&self, input: &&str) -> usize {
+        Pass(input, self.machine.pos).run_short_at(self.options.level)
+    }
+}
 
-impl Kernel for NextStartTag<'_, '_> {
-    type Output = Kind;
+struct Pass<'l, 'a>(&'l &'a str, usize);
+
+impl Kernel for Pass<'_, '_> {
+    type Output = usize;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Kind {
-        let Self(lexer, input) = self;
-        loop {
-            if lexer.fresh && lexer.modes.watch() == Watch::Notable {
-                let at = pass_text_and_end_tags(simd, input.as_bytes(), lexer.machine.pos);
-                (lexer.machine.start, lexer.machine.pos) = (at, at);
-            }
-            if let kind @ (Kind::StartTag | Kind::Eof) = NextToken(lexer, input).run(simd) {
-                return kind;
-            }
-        }
+    fn run<S: Simd>(self, simd: S) -> usize {
+        pass_text_and_end_tags(simd, self.0.as_bytes(), self.1)
     }
 }
 
@@ -38,17 +34,18 @@ fn pass_text_and_end_tags<S: Simd>(simd: S, bytes: &[u8], start: usize) -> usize
         let block = Block::new(simd, window);
         let (opens, closes) = (block.equal(b'<'), block.equal(b'>'));
         let stops = opens & !(block.equal(b'/') >> 1) | block.equal(b'=');
-        let first_stop = stops & stops.wrapping_neg();
-        let (opens, closes) = (simd::up_to(opens, stops) & !first_stop, simd::up_to(closes, stops));
+        let before = !stops & stops.wrapping_sub(1);
+        let (opens, closes) = (opens & before, closes & before);
+        // Of two masks with no bit in common, the greater has the later last bit.
+        let in_end_tag = opens > closes;
+        if stops != 0 && !in_end_tag {
+            return at + stops.trailing_zeros() as usize;
+        }
+        rarely();
         if closes != 0 {
             reached = at + BLOCK - closes.leading_zeros() as usize;
         }
-        // Of two masks with no bit in common, the greater has the later last bit.
-        let in_end_tag = opens > closes;
-        if stops != 0 {
-            return if in_end_tag { reached } else { at + stops.trailing_zeros() as usize };
-        }
-        if in_end_tag && closes == 0 {
+        if stops != 0 || in_end_tag && closes == 0 {
             break;
         }
         at = if in_end_tag { reached } else { at + BLOCK };

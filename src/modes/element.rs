@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::LazyLock;
 
 use crate::RawTextMode;
-use crate::lower_case::pack;
+use crate::word::{NameTable, pack};
 
 /// The standard's [special](https://html.spec.whatwg.org/multipage/parsing.html#special) elements.
 pub(super) const SPECIAL: u8 = 1;
@@ -20,15 +20,17 @@ pub(super) const IMPLIED_END: u8 = 32;
 
 macro_rules! elements {
     ($($variant:ident $name:literal $sets:expr;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
         pub(crate) enum Element {
             /// Any other name.
+            #[default]
             Other,
             $($variant,)*
         }
 
-        const ELEMENTS: &[(Element, &str, u8)] =
-            &[(Element::Other, "", 0), $((Element::$variant, $name, $sets),)*];
+        const ELEMENTS: &[Element] = &[Element::Other, $(Element::$variant,)*];
+        const NAMES: [&str; Element::COUNT] = ["", $($name,)*];
+        const SETS: [u8; Element::COUNT] = [0, $($sets,)*];
 
         #[inline(never)]
         fn long_named(name: &str) -> Element {
@@ -173,42 +175,7 @@ pub(super) struct Name {
     pub key: u64,
 }
 
-/// Maps the keys of the short names to distinct slots. The build fails if a new name collides:
-/// then try other odd numbers.
-const MULTIPLIER: u64 = 0x090B_20BB_257E_8455;
-
-const fn slot(key: u64) -> usize {
-    (key.wrapping_mul(MULTIPLIER) >> 54) as usize
-}
-
-struct Tables {
-    by_slot: [Element; 1024],
-    keys: [u64; Element::COUNT],
-    sets: [u8; Element::COUNT],
-}
-
-static TABLES: Tables = {
-    let mut tables = Tables {
-        by_slot: [Element::Other; 1024],
-        keys: [0; Element::COUNT],
-        sets: [0; Element::COUNT],
-    };
-    let mut index = 1;
-    while index < Element::COUNT {
-        let (element, name, sets) = ELEMENTS[index];
-        (tables.keys[index], tables.sets[index]) = (pack(name.as_bytes()), sets);
-        if name.len() <= 8 {
-            let place = &mut tables.by_slot[slot(tables.keys[index])];
-            assert!(matches!(place, Element::Other), "two names share a slot");
-            *place = element;
-        } else {
-            // No UTF-8 holds this byte, so no short name has this key.
-            tables.keys[index] |= 0xFF;
-        }
-        index += 1;
-    }
-    tables
-};
+static TABLE: NameTable<{ Element::COUNT }, 1024> = NameTable::new(NAMES, 0x090B_20BB_257E_8455);
 
 /// A 64-bit hash under a key that is random for each process, so no input can aim at a collision.
 /// It stands in for a long name or a set of attributes, which a stream could not afford to keep.
@@ -232,16 +199,14 @@ impl Name {
     /// A name of up to eight bytes, as a little-endian number.
     #[inline(always)]
     pub(super) fn short(key: u64) -> Self {
-        let candidate = TABLES.by_slot[slot(key)];
-        let known = TABLES.keys[candidate as usize] == key;
-        Self { element: if known { candidate } else { Element::Other }, key }
+        Self { element: ELEMENTS[TABLE.find(key).unwrap_or(0)], key }
     }
 }
 
 impl From<Element> for Name {
     #[inline(always)]
     fn from(element: Element) -> Self {
-        Self { element, key: TABLES.keys[element as usize] }
+        Self { element, key: TABLE.keys[element as usize] }
     }
 }
 
@@ -254,16 +219,16 @@ impl Element {
 
     /// An element and its sets, for building tables.
     pub(super) const fn nth(index: usize) -> (Self, u8) {
-        (ELEMENTS[index].0, ELEMENTS[index].2)
+        (ELEMENTS[index], SETS[index])
     }
 
     pub(super) const fn name(self) -> &'static str {
-        ELEMENTS[self as usize].1
+        NAMES[self as usize]
     }
 
     #[inline(always)]
     pub(super) fn sets(self) -> u8 {
-        TABLES.sets[self as usize]
+        SETS[self as usize]
     }
 
     #[inline(always)]

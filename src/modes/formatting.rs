@@ -6,7 +6,7 @@
 
 use super::element::{Element, SPECIAL, fingerprint};
 use super::stack::{Node, Scope};
-use super::tracker::{MAX_DEPTH, Tag, Tracker};
+use super::tracker::{Tag, Tracker};
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
@@ -112,32 +112,15 @@ impl Tracker {
     }
 
     #[inline(always)]
-    fn push_formatting(&mut self, element: Element, attributes: u64, weight: u64) {
+    pub(super) fn push_formatting(&mut self, element: Element, attributes: u64, weight: u64) {
         let index = self.stack.len();
         let id = self.stack.push(Node::html(element.into()));
         self.formatting.push(Entry { element, attributes, id, index, weight });
     }
 
-    /// Opens an `a`, if no formatting element is in effect.
     #[inline(always)]
-    pub(super) fn open_lone_anchor(&mut self, tag_len: usize) -> bool {
-        let alone = self.formatting.last().is_none_or(Entry::is_marker)
-            && self.formatting.len() < MAX_DEPTH;
-        if alone {
-            self.push_formatting(Element::A, 0, weight(tag_len));
-        }
-        alone
-    }
-
-    /// Drops the last entry, if it is that of the element `id` and leaves nothing to reopen.
-    #[inline(always)]
-    pub(super) fn pop_last_entry(&mut self, id: u64) -> bool {
-        let [earlier @ .., last] = &self.formatting[..] else { return false };
-        let pops = last.id == id && earlier.last().is_none_or(|entry| self.is_open(entry));
-        if pops {
-            self.formatting.pop();
-        }
-        pops
+    pub(super) fn has_formatting_in_effect(&self) -> bool {
+        self.formatting.last().is_some_and(|entry| !entry.is_marker())
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ pub(crate) use skim::may_matter;
 use tracker::Tracker;
 
 use crate::lexer::{Found, Kind, Lexeme};
-use crate::{Namespace, Options, RawTextMode};
+use crate::{Namespace, Options, RawTextMode, word};
 
 /// The tokens so far do not decide the answer without the tracker.
 pub(crate) struct Unsure;
@@ -88,17 +88,30 @@ impl Modes {
         self.watch
     }
 
-    /// While watching [`Watch::Tags`], takes a tag if that changes no answer. With `QUICK`, declines
-    /// a name that would take a call to read.
+    /// While watching [`Watch::Tags`], takes a tag if that changes no answer. It holds no call, and
+    /// gives `None` for a name that would need one.
     #[inline(always)]
-    pub(crate) fn follow_calmly<const QUICK: bool>(&mut self, token: Found, kind: Kind) -> bool {
+    pub(crate) fn follow_calmly(&mut self, lexeme: &Lexeme, kind: Kind) -> Option<bool> {
+        Some(self.follow_name_calmly(lexeme, kind, short_tag_name(lexeme)?))
+    }
+
+    /// The same for any name.
+    #[inline(always)]
+    pub(crate) fn follow_any_calmly(&mut self, token: Found) -> bool {
+        self.follow_name_calmly(token.lexeme, token.lexeme.kind, tag_name(token))
+    }
+
+    #[inline(always)]
+    fn follow_name_calmly(&mut self, lexeme: &Lexeme, kind: Kind, name: Name) -> bool {
         let Follower::Tracker(tracker) = &mut self.follower else { return false };
-        let name = if QUICK { short_tag_name(token) } else { Some(tag_name(token)) };
-        let len = token.lexeme.span.end - token.lexeme.span.start;
-        name.is_some_and(
-            #[inline(always)]
-            |name| tracker.follow_calmly(kind, name, len),
-        )
+        if kind == Kind::StartTag {
+            tracker.open_calmly(
+                name,
+                lexeme.span.start + lexeme.name.end + ">".len() == lexeme.span.end,
+            )
+        } else {
+            tracker.close_calmly(name.key)
+        }
     }
 
     /// Takes a token. Answers with the raw-text mode that follows it and the name that ends that.
@@ -111,7 +124,7 @@ impl Modes {
             Follower::Caller => return Ok(None),
             Follower::Tracker(tracker) => {
                 let opened = tracker.follow(token, &mut self.namespace);
-                let calm = self.namespace == Namespace::Html && tracker.is_calm();
+                let calm = self.namespace == Namespace::Html && tracker.calm_down();
                 self.watch = if calm { Watch::Tags } else { Watch::All };
                 opened
             }
@@ -168,17 +181,14 @@ pub(crate) fn end_tag(name: &str) -> Cow<'static, str> {
 /// The name of the tag `token`.
 #[inline(always)]
 fn tag_name(token: Found) -> Name {
-    short_tag_name(token).unwrap_or_else(|| decoded_tag_name(token.lexeme, token.input))
+    short_tag_name(token.lexeme).unwrap_or_else(|| decoded_tag_name(token.lexeme, token.input))
 }
 
-/// The same, if one load reads it.
+/// The same, if the lexeme holds it.
 #[inline(always)]
-fn short_tag_name(token: Found) -> Option<Name> {
-    let Lexeme { span, name, dirty, .. } = token.lexeme;
-    let len = name.end - name.start;
-    let eight = token.input.as_bytes().get(span.start + name.start..)?.first_chunk()?;
-    (!dirty && (1..=8).contains(&len))
-        .then(|| Name::short(u64::from_le_bytes(*eight) & u64::MAX >> (64 - 8 * len)))
+fn short_tag_name(lexeme: &Lexeme) -> Option<Name> {
+    let len = lexeme.name.end - lexeme.name.start;
+    (!lexeme.dirty && (1..=8).contains(&len)).then(|| Name::short(word::cut(lexeme.name_word, len)))
 }
 
 #[inline(never)]
@@ -188,5 +198,5 @@ fn decoded_tag_name(lexeme: &Lexeme, input: &str) -> Name {
     if written.len() > 8 || written.contains(&0) {
         return Name::new(&token.name());
     }
-    Name::short(crate::lower_case::pack(written))
+    Name::short(word::to_ascii_lowercase(word::pack(written)))
 }

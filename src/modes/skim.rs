@@ -7,8 +7,8 @@
 use super::element::{BREAKOUT, Element};
 use super::stack::Node;
 use super::{Unsure, tag_name};
-use crate::Namespace;
 use crate::lexer::{Found, Kind};
+use crate::{Namespace, word};
 
 /// The deepest SVG or MathML that a skim follows.
 pub(super) const DEPTH: usize = 16;
@@ -83,29 +83,35 @@ impl Skim {
     }
 }
 
-/// For the first two letters of a name, a bit for each length that such a name has and matters.
-static LENGTHS: [u16; 256] = {
+/// The first three letters of each name that matters, under their [`place`].
+static PREFIXES: [u32; 64] = {
     use Element::*;
     let watched = [
         Script, Style, Title, Textarea, Xmp, Iframe, Noembed, Noframes, Noscript, Plaintext, Svg,
         Math, Frameset, Template, Col,
     ];
-    let (mut table, mut index) = ([0; 256], 0);
+    let (mut table, mut index) = ([0; 64], 0);
     while index < watched.len() {
-        let name = watched[index].name().as_bytes();
-        table[initials(name[0], name[1])] |= 1 << name.len();
+        let prefix = prefix(word::pack(watched[index].name().as_bytes()));
+        assert!(table[place(prefix)] == 0, "two names share a place: try another multiplier");
+        table[place(prefix)] = prefix;
         index += 1;
     }
     table
 };
 
-/// The same in either case.
-const fn initials(first: u8, second: u8) -> usize {
-    ((first << 3) ^ (second & 0x1F)) as usize
+/// The first three bytes, the same in either case.
+const fn prefix(name: u64) -> u32 {
+    name as u32 & 0x001F_1F1F
 }
 
-/// A quick test that passes every start tag that a skim acts on in HTML, and few others.
+const fn place(prefix: u32) -> usize {
+    (prefix.wrapping_mul(0x66B0_9F19) >> 26) as usize
+}
+
+/// A quick test on the packed bytes after `<`. It passes every start tag that a skim acts on in HTML,
+/// and few others.
 #[inline(always)]
-pub(crate) fn may_matter([first, second]: [u8; 2], len: usize) -> bool {
-    u32::from(LENGTHS[initials(first, second)]) >> (len % 32) & 1 != 0
+pub(crate) fn may_matter(name: u64) -> bool {
+    PREFIXES[place(prefix(name))] == prefix(name)
 }

@@ -116,6 +116,10 @@ impl Tracker {
     /// Clears the stack back to one of `parents`, and opens `part` there.
     fn open_part(&mut self, parents: &[Element], part: Element, mode: Mode) {
         self.stack.pop_to(|node| parents.contains(&node.element) || node.element == Template);
+        self.push_part(part, mode);
+    }
+
+    pub(super) fn push_part(&mut self, part: Element, mode: Mode) {
         self.stack.push(Node::html(part.into()));
         if matches!(mode, Mode::InCell | Mode::InCaption) {
             self.formatting.push(Entry::MARKER);

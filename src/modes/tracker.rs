@@ -3,6 +3,7 @@
 //! Insertion modes that never differ in their effect on the tokenizer are one [`Mode`] here. Void
 //! and raw-text elements are never pushed, since nothing can be opened inside them.
 
+use super::calm::Nest;
 use super::element::{Element, Name};
 use super::formatting::Entry;
 use super::stack::{Node, Stack};
@@ -51,6 +52,7 @@ pub(super) struct Tracker {
     pub root_mode: Mode,
     pub template_modes: Vec<Mode>,
     pub stack: Stack,
+    pub nest: Nest,
     pub formatting: Vec<Entry>,
     /// The context element of a fragment.
     pub context: Option<Node>,
@@ -74,6 +76,7 @@ impl Tracker {
             root_mode: Mode::InHead,
             template_modes: Vec::new(),
             stack: Stack::new(FIRST_CREDIT),
+            nest: Nest::default(),
             formatting: Vec::new(),
             context: None,
             form: None,
@@ -138,12 +141,17 @@ impl Tracker {
             Kind::Text if self.text_matters() => self.text(&token.text(), skip_newline),
             Kind::StartTag => {
                 let tag = Tag { name: tag_name(token), token: &token };
+                // These do the same whatever is open.
+                if !matches!(tag.name.element, Element::Script | Element::Style | Element::Iframe) {
+                    self.empty_nest();
+                }
                 *namespace = self.start_tag(tag);
                 self.settle();
                 return self.in_raw_text.then_some(tag.name.element);
             }
             Kind::EndTag if self.in_raw_text => self.in_raw_text = false,
             Kind::EndTag => {
+                self.empty_nest();
                 *namespace = self.end_tag(tag_name(token));
                 self.settle();
             }
@@ -268,7 +276,7 @@ impl Tracker {
 
 impl Mode {
     /// The mode that holds inside `element`, if that element decides it.
-    fn inside(element: Element) -> Option<Self> {
+    pub(super) fn inside(element: Element) -> Option<Self> {
         Some(match element {
             Element::Td | Element::Th => Self::InCell,
             Element::Tr => Self::InRow,

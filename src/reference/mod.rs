@@ -1,10 +1,11 @@
 //! [Character references](https://html.spec.whatwg.org/multipage/parsing.html#character-reference-state):
 //! what `&name;` and `&#number;` stand for.
 
+mod common;
 #[rustfmt::skip]
 mod names;
 
-use crate::ErrorCode;
+use crate::{ErrorCode, word};
 use names::NAMES;
 
 /// The length of the longest name, `CounterClockwiseContourIntegral`.
@@ -12,32 +13,26 @@ const LONGEST_NAME: usize = 31;
 /// The length of the longest names that need no semicolon, such as `frac12`.
 const LONGEST_LEGACY_NAME: usize = 6;
 
-#[derive(Clone, Copy)]
-pub(crate) enum Decoded {
-    Char(char),
-    Text(&'static str),
-}
+/// One character or two.
+pub(crate) type Decoded = (char, Option<char>);
 
-/// The length and meaning of the reference that starts `rest` with its `&`, if it is one.
+/// The length and meaning of the reference whose `&` is at `at` in `text`, if it is one.
 #[inline(always)]
-pub(crate) fn decode(rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
-    let (len, character) = match rest {
-        [_, b'a', b'm', b'p', b';', ..] => (5, '&'),
-        [_, b'n', b'b', b's', b'p', b';', ..] => (6, '\u{A0}'),
-        [_, b'q', b'u', b'o', b't', b';', ..] => (6, '"'),
-        [_, b'l', b't', b';', ..] => (4, '<'),
-        [_, b'g', b't', b';', ..] => (4, '>'),
-        [_, b'#', ..] => {
-            let (len, value) = number(rest)?;
-            (len + usize::from(rest.get(len) == Some(&b';')), numbered(value))
-        }
-        _ => return named(rest, in_attribute),
-    };
-    Some((len, Decoded::Char(character)))
+pub(crate) fn decode(text: &[u8], at: usize, in_attribute: bool) -> Option<(usize, Decoded)> {
+    if at + 1 < text.len()
+        && let Some((len, character)) = common::decode(word::pack_from(text, at + 1))
+    {
+        return Some((len, (character, None)));
+    }
+    decode_any(&text[at..], in_attribute)
 }
 
 #[inline(never)]
-fn named(rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
+fn decode_any(rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
+    if rest.starts_with(b"&#") {
+        let (len, value) = number(rest)?;
+        return Some((len + usize::from(rest.get(len) == Some(&b';')), (numbered(value), None)));
+    }
     let name = rest.get(1..)?;
     let (len, text) = if in_attribute {
         // Only a whole word can get past the attribute rule, so no prefix is looked up.
@@ -50,7 +45,8 @@ fn named(rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
     } else {
         longest_name(name)?
     };
-    Some((1 + len, Decoded::Text(text)))
+    let mut characters = text.chars();
+    Some((1 + len, (characters.next()?, characters.next())))
 }
 
 fn word_len(name: &[u8]) -> usize {

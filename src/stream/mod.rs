@@ -1,5 +1,6 @@
 //! Tokens from bytes that arrive in chunks, in any encoding.
 
+mod bounds;
 mod reader;
 mod text;
 
@@ -97,7 +98,7 @@ impl Stream {
     /// Refuse a tag, comment or other token of more than `bytes`. Text has no limit.
     #[must_use]
     pub fn max_token_len(mut self, bytes: usize) -> Self {
-        self.text.max_token_len = bytes;
+        self.text.bounds.max_token_len = bytes;
         self
     }
 
@@ -159,8 +160,7 @@ impl Stream {
     /// [`Error::TokenTooLong`], and the same from then on.
     #[inline(always)]
     pub fn next_token(&mut self) -> Result<Option<Token<'_>>, Error> {
-        let kind = self.text.advance()?;
-        Ok(self.text.found().token_or_end(kind))
+        self.text.next_token()
     }
 
     /// As [`next_token`](Self::next_token), with the token's place.

@@ -2,24 +2,17 @@
 
 use std::ops::Range;
 
+use super::bounds::Bounds;
 use crate::lexer::{Found, Kind, Lexer};
 use crate::location::Counter;
-use crate::{Error, Location, Options, reference};
-
-/// Unfinished text comes out as a piece once it is this long.
-const PIECE: usize = 4096;
+use crate::{Error, Location, Options, Token};
 
 pub(crate) struct TextStream {
     pub lexer: Lexer,
     buffer: String,
-    /// The offset of the buffer's first byte.
-    base: u64,
-    pub max_token_len: usize,
-    /// How long the unfinished text must be for another try at a piece.
-    next_piece: usize,
+    pub bounds: Bounds,
     /// If lines are counted: the count, and how far into the buffer it has got.
     lines: Option<(Counter, usize)>,
-    failure: Option<Error>,
 }
 
 impl TextStream {
@@ -27,11 +20,8 @@ impl TextStream {
         Self {
             lexer: Lexer::new(options, false),
             buffer: String::new(),
-            base: 0,
-            max_token_len: super::Stream::DEFAULT_MAX_TOKEN_LEN,
-            next_piece: PIECE,
+            bounds: Bounds::new(),
             lines: None,
-            failure: None,
         }
     }
 
@@ -41,7 +31,7 @@ impl TextStream {
 
     /// Lets `write` add to the text.
     pub(super) fn append(&mut self, write: impl FnOnce(&mut String)) {
-        if self.failure.is_some() || self.lexer.machine.last {
+        if self.lexer.machine.last {
             return;
         }
         let done = self.lexer.machine.start;
@@ -52,7 +42,7 @@ impl TextStream {
                 *counted = 0;
             }
             self.buffer.drain(..done);
-            self.base += done as u64;
+            self.bounds.base += done as u64;
             self.lexer.machine.drop_front(done);
         }
         write(&mut self.buffer);
@@ -75,66 +65,34 @@ impl TextStream {
         Some(counter.location)
     }
 
+    /// `None` when the bytes have run out.
+    #[inline(always)]
+    pub(super) fn next_token(&mut self) -> Result<Option<Token<'_>>, Error> {
+        let text = self.buffer.as_str();
+        self.lexer.next(
+            &text,
+            text.len() <= self.bounds.max_token_len,
+            #[inline(always)]
+            |_, token| Ok(Some(token)),
+            #[inline(always)]
+            |lexer, kind| {
+                let kind = self.bounds.check(lexer, text, kind);
+                match lexer.found(text).token_or_end(kind) {
+                    None => self.bounds.outcome(None),
+                    token => Ok(token),
+                }
+            },
+        )
+    }
+
     /// Finds the next token, for [`found`](Self::found).
     #[inline(always)]
     pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
         let kind = self.lexer.advance(&self.buffer.as_str());
-        if kind as u8 >= Kind::Eof as u8 || self.buffer.len() > self.max_token_len {
-            return self.check(kind);
+        match self.bounds.check(&mut self.lexer, &self.buffer, kind) {
+            Kind::Eof => self.bounds.outcome(Kind::Eof),
+            kind => Ok(kind),
         }
-        Ok(kind)
-    }
-
-    /// The bytes have run out, or a token may be long.
-    #[inline(never)]
-    fn check(&mut self, kind: Kind) -> Result<Kind, Error> {
-        if let Some(failure) = &self.failure {
-            return Err(failure.clone());
-        }
-        let machine = &self.lexer.machine;
-        let held = match kind {
-            Kind::Text | Kind::RawText | Kind::Eof => return Ok(kind),
-            Kind::Pending => machine.start..self.buffer.len(),
-            _ => machine.lexeme.span.clone(),
-        };
-        let is_text = kind == Kind::Pending
-            && machine.start < machine.pos
-            && machine.settled_text().is_some();
-        if is_text && let Some(piece) = self.piece(held.len()) {
-            return Ok(piece);
-        }
-        // Unfinished text is held this long only if it is all one numeric reference.
-        let limit = if is_text {
-            self.max_token_len.max(PIECE).saturating_mul(2)
-        } else {
-            self.max_token_len
-        };
-        if held.len() <= limit {
-            return Ok(kind);
-        }
-        let failure = Error::TokenTooLong {
-            offset: self.base + held.start as u64,
-            limit: self.max_token_len,
-        };
-        self.buffer = String::new();
-        self.lexer.machine = crate::machine::Machine::new(true);
-        Err(self.failure.insert(failure).clone())
-    }
-
-    /// Emits as much of the unfinished text, which is `held` bytes long, as nothing later can change.
-    fn piece(&mut self, held: usize) -> Option<Kind> {
-        if held < self.next_piece {
-            return None;
-        }
-        let start = self.lexer.machine.start;
-        let (kind, settled) = self.lexer.machine.settled_text()?;
-        let text = &self.buffer.as_bytes()[start..settled];
-        let text = text.strip_suffix(b"\r").unwrap_or(text);
-        let open = self.lexer.has_references(kind).then(|| reference::open_ended(text));
-        let len = open.flatten().unwrap_or(text.len());
-        // A reference of endless digits is looked at again only when it has doubled.
-        self.next_piece = PIECE.max(2 * (held - len));
-        (len > 0).then(|| self.lexer.emit_piece(&self.buffer, kind, start + len))
     }
 
     #[inline(always)]
@@ -145,6 +103,6 @@ impl TextStream {
     #[inline(always)]
     pub(crate) fn span(&self) -> Range<u64> {
         let span = &self.lexer.machine.lexeme.span;
-        self.base + span.start as u64..self.base + span.end as u64
+        self.bounds.base + span.start as u64..self.bounds.base + span.end as u64
     }
 }
