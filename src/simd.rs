@@ -168,6 +168,11 @@ impl ByteSet {
     }
 
     #[inline(always)]
+    fn contains(&self, byte: u8) -> bool {
+        self.0[usize::from(byte % 16)] == byte
+    }
+
+    #[inline(always)]
     fn members<S: Simd>(&self, bytes: u8x16<S>) -> u64 {
         let table = u8x16::from_slice(bytes.simd, &self.0);
         table.swizzle_dyn_within_blocks(bytes & 0x0F).simd_eq(bytes).to_bitmask()
@@ -191,8 +196,16 @@ impl<S: Simd> Block<S> {
 
     /// `None` if less than a window is left.
     #[inline(always)]
-    fn load(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
+    pub(crate) fn load(simd: S, bytes: &[u8], at: usize) -> Option<Self> {
         Some(Self::new(simd, bytes[at..].first_chunk()?))
+    }
+
+    /// The block at `at`, which is short of the end, or else the last one, with how many bytes too
+    /// early that starts. `None` if all of `bytes` is less than a block.
+    #[inline(always)]
+    pub(crate) fn load_to_end(simd: S, bytes: &[u8], at: usize) -> Option<(Self, usize)> {
+        let from = at.min(bytes.len().checked_sub(BLOCK)?);
+        Some((Self(u8x64::from_slice(simd, &bytes[from..from + BLOCK])), at - from))
     }
 
     #[inline(always)]
@@ -258,7 +271,7 @@ impl<S: Simd> Row<S> {
 ///
 /// With `stops` = `0b1010_0000`, `stops - 1` = `0b1001_1111`, and the two differ in `0b0011_1111`.
 #[inline(always)]
-pub(crate) fn up_to(mask: u64, stops: u64) -> u64 {
+fn up_to(mask: u64, stops: u64) -> u64 {
     mask & (stops ^ stops.wrapping_sub(1))
 }
 
@@ -285,10 +298,14 @@ pub(crate) fn find<const TO_END: bool, const STOP: u8, S: Simd>(
                 let hits = block.any_of(set);
                 (hits, if hits == 0 { 0 } else { block.equal(STOP) })
             }
-            None if TO_END && at < bytes.len() => (
-                members(simd, bytes, at, set),
-                members(simd, bytes, at, &const { ByteSet::of(&[STOP]) }),
-            ),
+            None if TO_END && at < bytes.len() => match Block::load_to_end(simd, bytes, at) {
+                Some((block, early)) => (block.any_of(set) >> early, block.equal(STOP) >> early),
+                None => {
+                    let len = bytes[at..].iter().take_while(|&&byte| byte != STOP).count();
+                    let dirty = bytes[at..at + len].iter().any(|&byte| set.contains(byte));
+                    return Found { at: at + len, dirty };
+                }
+            },
             None => return Found { at: bytes.len(), dirty },
         };
         dirty |= up_to(hits ^ stops, stops) != 0;
@@ -299,36 +316,19 @@ pub(crate) fn find<const TO_END: bool, const STOP: u8, S: Simd>(
     }
 }
 
-/// The members of `set` in the block at `at`, which is short of the end. Near that it reads pieces
-/// that overlap, since a load from a fresh padded copy would stall.
+/// The members of `set` in the first block of `bytes`. Less than a block is read in pieces that
+/// overlap, since a load from a fresh padded copy would stall. Bits past the end mean nothing.
 #[inline(always)]
-pub(crate) fn members<S: Simd>(simd: S, bytes: &[u8], at: usize, set: &ByteSet) -> u64 {
-    members_if_long(simd, bytes, at, set).unwrap_or_else(
-        #[inline(always)]
-        || members_of_short(simd, bytes, set) >> at,
-    )
-}
-
-/// The same, if there is at least a block of `bytes`.
-#[inline(always)]
-pub(crate) fn members_if_long<S: Simd>(
-    simd: S,
-    bytes: &[u8],
-    at: usize,
-    set: &ByteSet,
-) -> Option<u64> {
-    let from = at.min(bytes.len().checked_sub(BLOCK)?);
-    Some(Block(u8x64::from_slice(simd, &bytes[from..from + BLOCK])).any_of(set) >> (at - from))
-}
-
-#[inline(always)]
-fn members_of_short<S: Simd>(simd: S, bytes: &[u8], set: &ByteSet) -> u64 {
+pub(crate) fn first_members<S: Simd>(simd: S, bytes: &[u8], set: &ByteSet) -> u64 {
     let len = bytes.len();
+    if let Some((block, _)) = Block::load_to_end(simd, bytes, 0) {
+        return block.any_of(set);
+    }
     if len < 16 {
         let last = len.saturating_sub(8);
         let words = u64x2::from_slice(simd, &[word::pack(bytes), word::pack(&bytes[last..])]);
         let found = set.members(words.bitcast());
-        return (found & 0xFF | found >> 8 << last) & ((1 << len) - 1);
+        return found & 0xFF | found >> 8 << last;
     }
     let mut mask = 0;
     for from in [0, 16.min(len - 16), 32.min(len - 16), len - 16] {

@@ -7,10 +7,10 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use crate::SimdLevel;
 use crate::lower_case::lower_case;
 use crate::reference::{self, Decoded};
-use crate::simd::{self, BLOCK, ByteSet, Kernel};
+use crate::simd::{self, BLOCK, Block, ByteSet, Kernel};
+use crate::{SimdLevel, word};
 
 /// Where a piece of source text stands, which decides what changes in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl Context {
 /// ```
 #[inline]
 pub fn decode_character_references(text: &str) -> Cow<'_, str> {
-    rewrite(text, text.as_bytes(), Context::References).into()
+    rewrite(text, text.as_bytes(), Context::References)
 }
 
 /// The string for `input[range]`. If that is not `dirty`, it is known to need no change.
@@ -59,7 +59,7 @@ pub(crate) fn text(
 ) -> Cow<'_, str> {
     let written = &input[range.clone()];
     if dirty {
-        rewrite(written, &input.as_bytes()[range.start..], context).into()
+        rewrite(written, &input.as_bytes()[range.start..], context)
     } else {
         Cow::Borrowed(written)
     }
@@ -83,34 +83,45 @@ impl<'a> From<Rewritten<'a>> for Cow<'a, str> {
 }
 
 /// `and_after` starts with `written`. Loading from it lets a short string take one block.
-#[inline(never)]
-fn rewrite<'a>(written: &'a str, and_after: &[u8], context: Context) -> Rewritten<'a> {
-    Rewrite { written, and_after, context }.run_short_at(SimdLevel::best())
+#[inline(always)]
+fn rewrite<'a>(written: &'a str, and_after: &[u8], context: Context) -> Cow<'a, str> {
+    let mut rewrite = Rewrite { text: Rewritten::Borrowed(written), and_after, context };
+    rewrite.apply();
+    rewrite.text.into()
 }
 
+/// Works in place, since returning a string that was just written would stall on loading it.
 struct Rewrite<'a, 'b> {
-    written: &'a str,
+    text: Rewritten<'a>,
     and_after: &'b [u8],
     context: Context,
 }
 
-impl<'a> Kernel for Rewrite<'a, '_> {
-    type Output = Rewritten<'a>;
+impl Rewrite<'_, '_> {
+    #[inline(never)]
+    fn apply(&mut self) {
+        self.run_short_at(SimdLevel::best());
+    }
+}
+
+impl Kernel for &mut Rewrite<'_, '_> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Rewritten<'a> {
-        let Self { written, and_after, context } = self;
-        let mut changes = Changes::new(simd, written.as_bytes(), and_after, context);
+    fn run<S: Simd>(self, simd: S) {
+        let Rewritten::Borrowed(written) = self.text else { return };
+        let mut changes = Changes::new(simd, written.as_bytes(), self.and_after, self.context);
         // `written[..done]` is accounted for.
         let mut done = 0;
         let mut change = loop {
             match changes.next() {
-                None => return Rewritten::Borrowed(&written[done..]),
+                None => return self.text = Rewritten::Borrowed(&written[done..]),
                 Some((part, None)) if part.start == done => done = part.end,
                 Some(change) => break change,
             }
         };
-        let mut out = String::with_capacity(written.len());
+        self.text = Rewritten::Owned(String::with_capacity(written.len()));
+        let Rewritten::Owned(out) = &mut self.text else { return };
         loop {
             let (part, decoded) = change;
             out.push_str(&written[done..part.start]);
@@ -125,7 +136,6 @@ impl<'a> Kernel for Rewrite<'a, '_> {
             change = next;
         }
         out.push_str(&written[done..]);
-        Rewritten::Owned(out)
     }
 }
 
@@ -144,7 +154,7 @@ struct Changes<'a, S> {
 impl<'a, S: Simd> Changes<'a, S> {
     #[inline(always)]
     fn new(simd: S, written: &'a [u8], and_after: &'a [u8], context: Context) -> Self {
-        let hits = simd::members(simd, and_after, 0, context.triggers());
+        let hits = simd::first_members(simd, and_after, context.triggers());
         Self { simd, written, and_after, context, block: 0, hits }
     }
 
@@ -157,19 +167,19 @@ impl<'a, S: Simd> Changes<'a, S> {
                 if self.block >= self.written.len() {
                     return None;
                 }
-                self.hits = simd::members_if_long(
-                    self.simd,
-                    self.and_after,
-                    self.block,
-                    self.context.triggers(),
-                )?;
+                let (block, early) = Block::load_to_end(self.simd, self.and_after, self.block)?;
+                self.hits = block.any_of(self.context.triggers()) >> early;
             }
             let at = self.block + self.hits.trailing_zeros() as usize;
             self.hits &= self.hits - 1;
-            let (len, decoded) = match self.written.get(at..)? {
-                [] => return None,
+            if at >= self.written.len() {
+                return None;
+            }
+            let word = word::pack_from(self.written, at);
+            let (len, decoded) = match word.to_le_bytes() {
                 [b'&', ..] => {
-                    match reference::decode(self.written, at, self.context == Context::Attribute) {
+                    let in_attribute = self.context == Context::Attribute;
+                    match reference::decode(word, &self.written[at..], in_attribute) {
                         Some((len, decoded)) => (len, Some(decoded)),
                         None => continue,
                     }

@@ -48,9 +48,12 @@ pub(crate) fn letters_len(word: u64) -> usize {
     (!(word & word << 1) & each(0x40)).trailing_zeros() as usize / 8
 }
 
+/// Adding to the low seven bits of a byte carries into the eighth from `A` on, or from past `Z` on.
 #[inline(always)]
 pub(crate) fn to_ascii_lowercase(word: u64) -> u64 {
-    u64::from_le_bytes(word.to_le_bytes().map(|byte| byte.to_ascii_lowercase()))
+    let low = word & each(0x7F);
+    let upper = (low + each(0x80 - b'A')) & !(low + each(0x7F - b'Z')) & !word & each(0x80);
+    word | upper >> 2
 }
 
 /// Finds a packed name among `NAMES` others with one multiplication. `SLOTS` is a power of two.

@@ -8,26 +8,49 @@ use crate::simd::Row;
 
 /// An attribute as lengths, counted from the value before it or from the tag's `<`.
 ///
-/// | bits | 0..8 | 8..16 | 16..18 | 18 | 19 | 20..32 |
-/// |---|---|---|---|---|---|---|
-/// | | gap - 1 | name | nothing, `=` or `="` | name dirty | all clean | value |
+/// | bits | 0..7 | 7 | 8..16 | 16..18 | 18 | 19 | 20..32 |
+/// |---|---|---|---|---|---|---|---|
+/// | | gap - 1 | value dirty | name | nothing, `=` or `="` | name dirty | neither | value |
 ///
 /// A slot without a name ends the list.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Slot(u32);
 
+const VALUE_DIRTY: usize = 1 << 7;
 const NAME_DIRTY: usize = 1 << 18;
-const ALL_CLEAN: usize = 1 << 19;
+const CLEAN: usize = 1 << 19;
+
+pub(crate) const LONGEST_GAP: usize = 1 << 7;
+const LONGEST_NAME: usize = (1 << 8) - 1;
+pub(crate) const LONGEST_VALUE: usize = (1 << 12) - 1;
 
 impl Slot {
     #[inline(always)]
     fn new(gap: usize, name: usize, equals: usize, value: usize, dirty: [bool; 2]) -> Self {
         let dirt = match dirty {
-            [false, false] => ALL_CLEAN,
-            [false, true] => 0,
-            [true, _] => NAME_DIRTY,
+            [false, false] => CLEAN,
+            [name, value] => usize::from(name) * NAME_DIRTY + usize::from(value) * VALUE_DIRTY,
         };
         Self((gap - 1 + (name << 8) + (equals << 16) + dirt + (value << 20)) as u32)
+    }
+
+    /// `flags` are the slot's own, and a constant where that is known.
+    #[inline(always)]
+    fn split(self, base: u32, flags: usize) -> Split {
+        let bits = self.0 as usize;
+        // Sums that are plainly not 0 and cannot wrap spare slicing two of its checks.
+        let name_start = base as usize + (bits & 0xFF & !(flags & VALUE_DIRTY)) + 1;
+        let name_end = name_start + (bits >> 8 & 0xFF);
+        let value_start = name_end + (bits >> 16 & 3);
+        Split {
+            name_start,
+            name_end,
+            value_start,
+            value_end: value_start + (bits >> 20),
+            quoted: bits & 1 << 17 != 0,
+            name_dirty: flags & NAME_DIRTY != 0,
+            value_dirty: flags & VALUE_DIRTY != 0,
+        }
     }
 }
 
@@ -56,28 +79,14 @@ impl Slots {
     pub(super) fn recall(&self, index: usize, base: u32) -> Recalled {
         let copy = self.0;
         let Some(&slot) = copy.get(index) else { return Recalled::More };
-        let bits = slot.0 as usize;
-        // Sums that are plainly not 0 and cannot wrap spare slicing two of its checks.
-        let name_start = base as usize + (bits & 0xFF) + 1;
-        let name_end = name_start + (bits >> 8 & 0xFF);
-        let value_start = name_end + (bits >> 16 & 3);
-        let split = |name_dirty, value_dirty| Split {
-            name_start,
-            name_end,
-            value_start,
-            value_end: value_start + (bits >> 20),
-            quoted: bits & 1 << 17 != 0,
-            name_dirty,
-            value_dirty,
-        };
-        if bits & ALL_CLEAN != 0 {
-            Recalled::Clean(split(false, false))
+        if slot.0 as usize & CLEAN != 0 {
+            Recalled::Clean(slot.split(base, CLEAN))
         } else if slot == END {
             Recalled::End
         } else if slot == MORE {
             Recalled::More
         } else {
-            Recalled::Dirty(split(bits & NAME_DIRTY != 0, true))
+            Recalled::Dirty(slot.split(base, slot.0 as usize))
         }
     }
 }
@@ -90,9 +99,6 @@ pub(crate) struct PlainRecorder<S: Simd> {
 }
 
 impl<S: Simd> PlainRecorder<S> {
-    /// A value must be shorter than this.
-    pub(crate) const REACH: usize = 1 << 12;
-
     #[inline(always)]
     pub(crate) fn new(simd: S) -> Self {
         Self { row: Row::zeros(simd), filter: NameFilter::default() }
@@ -134,9 +140,9 @@ impl Recorder {
         let gap = split.name_start - base;
         let equals = split.value_start - split.name_end;
         let value = split.value_end - split.value_start;
-        let fits = gap <= 1 << 8
-            && name.len() < 1 << 8
-            && value < 1 << 12
+        let fits = gap <= LONGEST_GAP
+            && name.len() <= LONGEST_NAME
+            && value <= LONGEST_VALUE
             && if split.quoted { equals == 2 } else { equals < 2 };
         // Names of different lengths differ, unless NUL and U+FFFD make them equal.
         let other_length = |other: &Slot| other.0 as usize >> 8 & 0xFF != name.len();
@@ -162,7 +168,7 @@ impl Recorder {
 
 /// Whether `name` holds NUL or more than ASCII.
 #[inline(always)]
-fn is_odd(name: &[u8]) -> bool {
+pub(super) fn is_odd(name: &[u8]) -> bool {
     name.iter().any(|&byte| byte as i8 <= 0)
 }
 

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use fearless_simd::Simd;
 
 use super::Attribute;
-use super::slots::{Recalled, Slots};
+use super::slots::{self, Recalled, Slots};
 use super::split::{self, Part, Split};
 use crate::simd::Kernel;
 use crate::unescape::{self, Context};
@@ -76,13 +76,19 @@ impl<'a> Source<'a> {
         Some(split)
     }
 
-    /// The same for names that are equal once decoded.
+    /// The same for names that are equal once decoded, and never 0.
     #[inline(always)]
     fn hash(&self, split: &Split) -> u16 {
-        let name = self.name(split);
-        let ends = word::pack(name.as_bytes())
-            ^ word::pack_from(name.as_bytes(), name.len().saturating_sub(8)).rotate_left(29);
-        (ends.wrapping_add(name.len() as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16
+        let bytes = self.input.as_bytes();
+        let name = &bytes[split.name_start..split.name_end];
+        if split.name_dirty && slots::is_odd(name) {
+            return 1;
+        }
+        let part = |at| word::cut(word::pack_from(bytes, at) | word::each(0x20), name.len().min(8));
+        let last = split.name_start + name.len().saturating_sub(8);
+        let ends =
+            (part(split.name_start) ^ part(last).rotate_left(29)).wrapping_add(name.len() as u64);
+        (ends.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16 | 1
     }
 }
 
@@ -127,7 +133,7 @@ pub(super) struct Rest {
 #[derive(Clone, Copy, Default)]
 struct Seen {
     count: usize,
-    /// Of the first names.
+    /// Of the first names, then zeros.
     hashes: [u16; REREAD_LIMIT],
     /// The end of the last one.
     after: Option<usize>,
@@ -153,8 +159,12 @@ impl Rest {
             seen.count += 1;
             let mut earlier = source.splits().take(count);
             let is_new = if count < REREAD_LIMIT {
-                seen.hashes[count] = source.hash(&split);
-                !seen.hashes[..count].contains(&seen.hashes[count]) || {
+                let hash = source.hash(&split);
+                // With no early exit, this is a few vector instructions.
+                let is_seen =
+                    seen.hashes.iter().fold(false, |found, &other| found | (other == hash));
+                seen.hashes[count] = hash;
+                !is_seen || {
                     let name = source.name(&split);
                     !earlier.any(|other| source.is_named(&other, &name))
                 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::Simd;
 
-use crate::simd;
+use crate::simd::{self, Block, ByteSet};
 
 /// Where one attribute stands. A missing value is empty, at the name's end.
 #[derive(Clone, Copy)]
@@ -79,7 +79,14 @@ fn attribute<S: Simd>(simd: S, bytes: &[u8], start: usize) -> Option<Split> {
         };
         (split.value_end, split.value_dirty, split.quoted) = (found.at, found.dirty, true);
     } else {
-        let clean_end = run_end(bytes, split.value_start, ENDS_UNQUOTED | DIRT)?;
+        let plain_len = match Block::load(simd, bytes, split.value_start) {
+            Some(block) => {
+                (block.any_of(&const { ByteSet::of(b"\t\n\x0C\r >&") }) | block.equal(0))
+                    .trailing_zeros() as usize
+            }
+            None => 0,
+        };
+        let clean_end = run_end(bytes, split.value_start + plain_len, ENDS_UNQUOTED | DIRT)?;
         split.value_end = run_end(bytes, clean_end, ENDS_UNQUOTED)?;
         split.value_dirty = split.value_end != clean_end;
     }

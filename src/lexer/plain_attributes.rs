@@ -10,8 +10,8 @@ use fearless_simd::Simd;
 
 use super::lanes::{self, Progress};
 use super::{Kind, Lexer, rarely};
-use crate::attributes::slots::PlainRecorder;
-use crate::simd::{self, BLOCK, Block, ByteSet, Found, Kernel, Window};
+use crate::attributes::slots::{LONGEST_GAP, LONGEST_VALUE, PlainRecorder};
+use crate::simd::{self, Block, ByteSet, Found, Kernel, Window};
 
 /// Goes on from the white space after the name.
 pub(super) struct PlainAttributes<'l, 'a>(pub &'l mut Lexer, pub &'l &'a str);
@@ -90,7 +90,7 @@ impl<S: Simd> Scan<'_, S> {
                 (!(spaces >> 1)).trailing_zeros() as usize
             }
         };
-        if len == 0 || self.gap + len > 2 * BLOCK {
+        if len == 0 || self.gap + len > LONGEST_GAP {
             return Break(Stop::NotPlain);
         }
         self.gap += len;
@@ -109,7 +109,7 @@ impl<S: Simd> Scan<'_, S> {
         }
         rarely();
         let Found { at: end, dirty } = simd::find::<false, QUOTE, S>(self.simd, self.rest, end);
-        if end >= PlainRecorder::<S>::REACH || end + 1 >= self.rest.len() {
+        if end > LONGEST_VALUE || end + 1 >= self.rest.len() {
             return Break(Stop::NotPlain);
         }
         self.record(name, Some((end - start, dirty)), end + 1)

@@ -30,7 +30,7 @@ const CHARACTERS: [char; NAMES.len()] = [
 
 static TABLE: NameTable<{ NAMES.len() }, 1024> = NameTable::new(NAMES, 0x802C_6C5C_C24C_958D);
 
-/// The length and meaning of a reference, from the eight bytes after its `&`.
+/// The length and meaning of a reference, from the bytes after its `&`.
 #[inline(always)]
 pub(super) fn decode(word: u64) -> Option<(usize, char)> {
     let len = word::position(word, b';');

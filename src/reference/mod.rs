@@ -5,7 +5,7 @@ mod common;
 #[rustfmt::skip]
 mod names;
 
-use crate::{ErrorCode, word};
+use crate::ErrorCode;
 use names::NAMES;
 
 /// The length of the longest name, `CounterClockwiseContourIntegral`.
@@ -16,15 +16,16 @@ const LONGEST_LEGACY_NAME: usize = 6;
 /// One character or two.
 pub(crate) type Decoded = (char, Option<char>);
 
-/// The length and meaning of the reference whose `&` is at `at` in `text`, if it is one.
+/// The length and meaning of the reference that starts `rest` with its `&`, if it is one. `word`
+/// is the start of `rest`, packed.
 #[inline(always)]
-pub(crate) fn decode(text: &[u8], at: usize, in_attribute: bool) -> Option<(usize, Decoded)> {
-    if at + 1 < text.len()
-        && let Some((len, character)) = common::decode(word::pack_from(text, at + 1))
-    {
+pub(crate) fn decode(word: u64, rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
+    if let Some((len, character)) = common::decode(word >> 8) {
         return Some((len, (character, None)));
     }
-    decode_any(&text[at..], in_attribute)
+    // Taken apart, the slow result leaves the fast one in registers.
+    let (len, (first, second)) = decode_any(rest, in_attribute)?;
+    Some((len, (first, second)))
 }
 
 #[inline(never)]

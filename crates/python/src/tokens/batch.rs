@@ -3,20 +3,16 @@
 //! Making a Python object costs more than finding its token, and most tokens repeat: `</div>`,
 //! `<li>`, a line's indent. The objects are immutable, so equal tokens in a batch share one.
 
-use std::ops::Range;
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use tagsift::Token as Found;
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::attributes::Store;
 use super::classes::{Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag};
-
-/// Longer strings seldom repeat, and are not looked up.
-const LONGEST_SHARED: usize = 128;
 
 /// What an object is made from, besides its string.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,34 +30,28 @@ enum Kind {
     Rare,
 }
 
-struct Entry {
+struct Entry<'a> {
     kind: Kind,
-    string: Range<usize>,
+    string: Cow<'a, str>,
     /// For a start tag the entry of its name, and for a rare token its place among them.
-    link: usize,
+    link: u32,
 }
 
-pub(super) struct Batch {
-    /// The sources of start tags, which the tags' objects keep.
-    sources: String,
-    /// All other strings.
-    strings: String,
+pub(super) struct Batch<'a> {
     rare: Vec<Found<'static>>,
     /// One for each object to make.
-    entries: Vec<Entry>,
+    entries: Vec<Entry<'a>>,
     /// The entry of each token.
-    order: Vec<usize>,
+    order: Vec<u32>,
     /// By a string's hash, the entry that last had it. A collision only costs an object.
     seen: Vec<u32>,
 }
 
-impl Batch {
+impl<'a> Batch<'a> {
     /// A batch for about `size` bytes of HTML.
     pub(super) fn new(size: usize) -> Self {
         let tokens = (size / 32).clamp(16, 4096);
         Self {
-            sources: String::with_capacity(tokens * 16),
-            strings: String::with_capacity(tokens * 16),
             rare: Vec::new(),
             entries: Vec::with_capacity(tokens / 2),
             order: Vec::with_capacity(tokens),
@@ -74,77 +64,86 @@ impl Batch {
         self.order.len()
     }
 
-    /// Adds `token`, which was written as `source`.
+    /// Adds `token`, which was written as `source`. `keep` makes a string last as long as the batch.
     #[inline(always)]
-    pub(super) fn push(&mut self, token: &Found<'_>, source: &str) {
+    pub(super) fn push<'t>(
+        &mut self,
+        token: Found<'t>,
+        source: &'t str,
+        keep: impl Fn(Cow<'t, str>) -> Cow<'a, str> + Copy,
+    ) {
         let entry = match token {
             Found::StartTag(tag) => {
                 let kind = if tag.self_closing { Kind::SelfClosingTag } else { Kind::StartTag };
-                self.entry(kind, source, |batch| batch.plain(Kind::Name, &tag.name))
+                match self.find(kind, source) {
+                    Ok(entry) => entry,
+                    Err(slot) => {
+                        let link = self.plain(Kind::Name, tag.name, keep);
+                        self.add(slot, Entry { kind, string: keep(source.into()), link })
+                    }
+                }
             }
-            Found::EndTag(tag) => self.plain(Kind::EndTag, &tag.name),
-            Found::Character(data) => self.plain(Kind::Character, data),
-            Found::Comment(data) => self.plain(Kind::Comment, data),
-            Found::Cdata(data) => self.plain(Kind::Cdata, data),
+            Found::EndTag(tag) => self.plain(Kind::EndTag, tag.name, keep),
+            Found::Character(data) => self.plain(Kind::Character, data, keep),
+            Found::Comment(data) => self.plain(Kind::Comment, data, keep),
+            Found::Cdata(data) => self.plain(Kind::Cdata, data, keep),
             rare => {
-                self.entries.push(Entry { kind: Kind::Rare, string: 0..0, link: self.rare.len() });
-                self.rare.push(rare.clone().into_owned());
-                self.entries.len() - 1
+                self.rare.push(rare.into_owned());
+                let link = self.rare.len() as u32 - 1;
+                self.add(0, Entry { kind: Kind::Rare, string: "".into(), link })
             }
         };
         self.order.push(entry);
     }
 
     #[inline(always)]
-    fn plain(&mut self, kind: Kind, string: &str) -> usize {
-        self.entry(kind, string, |_| 0)
+    fn plain<'t>(
+        &mut self,
+        kind: Kind,
+        string: Cow<'t, str>,
+        keep: impl Fn(Cow<'t, str>) -> Cow<'a, str>,
+    ) -> u32 {
+        match self.find(kind, &string) {
+            Ok(entry) => entry,
+            Err(slot) => self.add(slot, Entry { kind, string: keep(string), link: 0 }),
+        }
     }
 
-    /// Finds or adds an entry.
+    /// The entry that is equal, or else the slot for a new one.
     #[inline(always)]
-    fn entry(&mut self, kind: Kind, string: &str, link: impl FnOnce(&mut Self) -> usize) -> usize {
-        let slot = (string.len() <= LONGEST_SHARED)
-            .then(|| (xxh3_64(string.as_bytes()) as usize ^ kind as usize) & (self.seen.len() - 1));
-        if let Some(index) = slot.map(|slot| self.seen[slot] as usize)
-            && let Some(entry) = self.entries.get(index)
-            && entry.kind == kind
-        {
-            let range = entry.string.clone();
-            if self.store(kind).as_bytes()[range] == *string.as_bytes() {
-                return index;
-            }
+    fn find(&self, kind: Kind, string: &str) -> Result<u32, usize> {
+        let slot = (hash(string.as_bytes()) ^ kind as usize) & (self.seen.len() - 1);
+        let index = self.seen[slot];
+        match self.entries.get(index as usize) {
+            Some(entry) if entry.kind == kind && entry.string == string => Ok(index),
+            _ => Err(slot),
         }
-        let link = link(self);
-        let store = self.store(kind);
-        store.push_str(string);
-        let string = store.len() - string.len()..store.len();
-        let index = self.entries.len();
-        self.entries.push(Entry { kind, string, link });
-        if let Some(slot) = slot {
-            self.seen[slot] = index as u32;
-        }
-        index
     }
 
     #[inline(always)]
-    fn store(&mut self, kind: Kind) -> &mut String {
-        match kind {
-            Kind::StartTag | Kind::SelfClosingTag => &mut self.sources,
-            _ => &mut self.strings,
-        }
+    fn add(&mut self, slot: usize, entry: Entry<'a>) -> u32 {
+        self.seen[slot] = self.entries.len() as u32;
+        self.entries.push(entry);
+        self.seen[slot]
     }
 
     pub(super) fn into_list(self, py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
-        let sources = Arc::new(self.sources);
+        let is_tag = |entry: &&Entry| matches!(entry.kind, Kind::StartTag | Kind::SelfClosingTag);
+        let mut sources = String::with_capacity(
+            self.entries.iter().filter(is_tag).map(|entry| entry.string.len()).sum(),
+        );
+        self.entries.iter().filter(is_tag).for_each(|entry| sources.push_str(&entry.string));
+        let (sources, mut end) = (Arc::new(sources), 0);
         let mut objects: Vec<Bound<'_, PyAny>> = Vec::with_capacity(self.entries.len());
         for Entry { kind, string, link } in self.entries {
-            let text = || PyString::new(py, &self.strings[string.clone()]);
+            let text = || PyString::new(py, &string);
             objects.push(match kind {
                 Kind::Name => text().into_any(),
                 Kind::StartTag | Kind::SelfClosingTag => {
-                    let attributes = Store::written(sources.clone(), string);
+                    end += string.len();
+                    let attributes = Store::written(sources.clone(), end - string.len()..end);
                     let tag = StartTag::of(
-                        objects[link].clone(),
+                        objects[link as usize].clone(),
                         attributes,
                         kind == Kind::SelfClosingTag,
                     );
@@ -154,11 +153,29 @@ impl Batch {
                 Kind::Character => Bound::new(py, Character::new(text()))?.into_any(),
                 Kind::Comment => Bound::new(py, Comment::new(text()))?.into_any(),
                 Kind::Cdata => Bound::new(py, Cdata::new(text()))?.into_any(),
-                Kind::Rare => rare_object(py, &self.rare[link])?,
+                Kind::Rare => rare_object(py, &self.rare[link as usize])?,
             });
         }
-        PyList::new(py, self.order.into_iter().map(|entry| &objects[entry]))
+        PyList::new(py, self.order.into_iter().map(|entry| &objects[entry as usize]))
     }
+}
+
+/// Of the length and a few of the bytes, so that it has no branch on the length.
+#[inline(always)]
+fn hash(bytes: &[u8]) -> usize {
+    let len = bytes.len();
+    let Some(last) = len.checked_sub(1) else { return 0 };
+    let places = [
+        0,
+        1.min(last),
+        len / 2,
+        len * 3 / 4,
+        last.saturating_sub(3),
+        last.saturating_sub(2),
+        last,
+    ];
+    let sample = places.iter().fold(len as u64, |sample, &at| sample << 8 | u64::from(bytes[at]));
+    (sample.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize
 }
 
 fn rare_object<'py>(py: Python<'py>, token: &Found<'_>) -> PyResult<Bound<'py, PyAny>> {

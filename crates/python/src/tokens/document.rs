@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::PyList;
 use self_cell::self_cell;
-use tagsift::{Options, Token, Tokenizer};
+use tagsift::{Options, Tokenizer};
 
 use super::batch::Batch;
 use crate::arguments::{self, Html, Text, detached};
@@ -79,10 +79,8 @@ impl Batches {
             let batch = detached(py, left, || {
                 let mut batch = Batch::new(left);
                 while batch.len() < BATCH {
-                    match &tokenizer.next_token() {
-                        Token::Eof => break,
-                        token => batch.push(token, tokenizer.source()),
-                    }
+                    let Some(token) = tokenizer.next() else { break };
+                    batch.push(token, tokenizer.source(), |string| string);
                 }
                 batch
             });

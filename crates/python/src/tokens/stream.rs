@@ -85,7 +85,9 @@ impl Stream {
             let mut batch = Batch::new(size);
             loop {
                 match self.stream.next_spanned() {
-                    Ok(Some(found)) => batch.push(&found.token, found.source),
+                    Ok(Some(found)) => {
+                        batch.push(found.token, found.source, |string| string.into_owned().into())
+                    }
                     Err(error) if self.finished || batch.len() == 0 => {
                         return Err(LimitError::new_err(error.to_string()));
                     }
