@@ -21,7 +21,7 @@ def speeds(document: bytes) -> None:
     with tempfile.NamedTemporaryFile() as file:
         Path(file.name).write_bytes(document)
         commands = {"html5ever": (DRIVE, "html5ever")}
-        commands |= {name: (TAGSIFT, name) for name in ("tokens", "check")}
+        commands |= {name: (TAGSIFT, name) for name in ("tokens", "check", "tree")}
         rounds = [
             [measure(*command, file.name).seconds for command in commands.values()]
             for _ in range(7)

@@ -5,7 +5,7 @@
 
 use std::process::{Command, ExitCode};
 
-use tagsift::Tokenizer;
+use tagsift::{EncodingHints, Tokenizer};
 use tagsift_testkit::{data, workload};
 
 const TOLERANCE: f64 = 1.05;
@@ -16,7 +16,9 @@ type Workload = fn(&str) -> usize;
 const WORKLOADS: [(&str, Workload); 4] = [
     ("tokens", |page| workload::tokens(Tokenizer::new(page)).bytes),
     ("links", |page| workload::links(Tokenizer::new(page)).bytes),
-    ("stream", |page| workload::streamed_tokens(page.as_bytes(), 16 << 10).unwrap().bytes),
+    ("stream", |page| {
+        workload::streamed_tokens(page.as_bytes(), 16 << 10, EncodingHints::new()).unwrap().bytes
+    }),
     ("references", |page| tagsift::decode_character_references(page).len()),
 ];
 

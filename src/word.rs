@@ -97,3 +97,34 @@ impl<const NAMES: usize, const SLOTS: usize> NameTable<NAMES, SLOTS> {
         (self.keys.get(index) == Some(&key)).then_some(index)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bytes_are_packed_from_any_place_at_any_length() {
+        let bytes = b"abcdefghijkl";
+        for len in 1..=bytes.len() {
+            for at in 0..len {
+                let expected =
+                    std::array::from_fn(|i| bytes[..len].get(at + i).map_or(0, |&it| it));
+                assert_eq!(pack(&bytes[at..len]).to_le_bytes(), expected);
+                assert_eq!(pack_from(&bytes[..len], at).to_le_bytes(), expected);
+            }
+        }
+    }
+
+    #[test]
+    fn any_two_neighbours_are_read_as_they_are_one_by_one() {
+        for pair in 0..=u16::MAX {
+            let [first, second] = pair.to_le_bytes();
+            let bytes = [b'a', b'b', b'c', first, second, b'd', b'e', b'f'];
+            let word = u64::from_le_bytes(bytes);
+            let find = |wanted: fn(&u8) -> bool| bytes.iter().position(wanted).unwrap_or(8);
+            assert_eq!(position(word, b';'), find(|&byte| byte == b';'));
+            assert_eq!(letters_len(word), find(|&byte| byte & 0x60 != 0x60));
+            assert_eq!(to_ascii_lowercase(word).to_le_bytes()[..], bytes.to_ascii_lowercase());
+        }
+    }
+}

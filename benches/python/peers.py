@@ -88,6 +88,7 @@ CALLS: dict[str, dict[str, Call]] = {
     "tokenize": {
         "tagsift": tagsift_tokens,
         "turbohtml": turbohtml_tokens,
+        "decode, turbohtml": lambda html: turbohtml_tokens(html.decode()),
         "selectolax": selectolax_tokens,
         "lxml": lxml_tokens,
     },

@@ -22,6 +22,12 @@ pub(crate) fn load() -> (String, Vec<String>) {
     (folder, pages)
 }
 
+/// Pages in other encodings than UTF-8, if there are any.
+pub(crate) fn legacy() -> Vec<Vec<u8>> {
+    let Ok(folder) = std::env::var("TAGSIFT_LEGACY_PAGES") else { return Vec::new() };
+    data::pages(folder.as_ref()).map(|(_, bytes)| bytes).collect()
+}
+
 /// Calls `visit` with each token of `page` and the tokenizer that has just given it.
 fn each_token<'a>(page: &'a str, mut visit: impl FnMut(Token<'a>, &Tokenizer<'a>)) {
     let mut tokenizer = Tokenizer::new(page);

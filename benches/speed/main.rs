@@ -1,16 +1,18 @@
-//! Speed beside the peers. `TAGSIFT_PAGES` names a folder of pages, `TAGSIFT_CHART` a file to draw
-//! the chart in, and `TAGSIFT_SIMD` a level to force. docs/performance.md has the method.
+//! Speed beside the peers. `TAGSIFT_PAGES` names a folder of pages, `TAGSIFT_LEGACY_PAGES` one of
+//! pages in other encodings, `TAGSIFT_CHART` a file to draw the chart in, and `TAGSIFT_SIMD` a level
+//! to force. docs/performance.md has the method.
 
 mod corpus;
 mod peers;
 mod report;
 
+use std::borrow::Borrow;
 use std::time::{Duration, Instant};
 
 use criterion::{Criterion, SamplingMode, Throughput};
 use report::Row;
 use scraper::{Html, HtmlTreeSink};
-use tagsift::{Options, SimdLevel, Tokenizer};
+use tagsift::{EncodingHints, Options, SimdLevel, Tokenizer};
 use tagsift_testkit::workload::{self, Tally};
 
 /// How much of our [`Tally`] a contender's must equal.
@@ -23,17 +25,21 @@ enum Finds {
     Nothing,
 }
 
-type Contender<'a> = (&'static str, Finds, &'a dyn Fn(&str) -> Tally);
+type Run<'a, Page> = &'a dyn Fn(&Page) -> Tally;
+type Contender<'a, Page = str> = (&'static str, Finds, Run<'a, Page>);
 
-fn pass(pages: &[String], run: &dyn Fn(&str) -> Tally) -> Duration {
+fn pass<Page: ?Sized>(pages: &[impl Borrow<Page>], run: Run<Page>) -> Duration {
     let start = Instant::now();
-    pages.iter().for_each(|page| _ = std::hint::black_box(run(page)));
+    pages.iter().for_each(|page| _ = std::hint::black_box(run(page.borrow())));
     start.elapsed()
 }
 
 /// Criterion times one contender after another, so a noisy minute skews their ratio. Here they take
 /// turns, each over all the pages, and each keeps its best time for every slice of them.
-fn side_by_side(pages: &[String], contenders: &[&Contender]) -> Vec<Duration> {
+fn side_by_side<Page: ?Sized>(
+    pages: &[impl Borrow<Page>],
+    contenders: &[&Contender<Page>],
+) -> Vec<Duration> {
     const SLICES: usize = 64;
     const ROUNDS: usize = 12;
     let slices = pages.chunks(pages.len().div_ceil(SLICES).max(1));
@@ -41,7 +47,7 @@ fn side_by_side(pages: &[String], contenders: &[&Contender]) -> Vec<Duration> {
     for _ in 0..ROUNDS {
         for ((_, _, run), best) in contenders.iter().zip(&mut best) {
             for (slice, best) in slices.clone().zip(best) {
-                *best = pass(slice, run).min(*best);
+                *best = pass(slice, *run).min(*best);
             }
         }
     }
@@ -56,14 +62,14 @@ struct Bench {
 impl Bench {
     /// Times `contenders` on `pages`. Ours is first. Peers that read `noscript` as text are held
     /// against `scripting`, which is ours doing the same.
-    fn job(
+    fn job<Page: AsRef<[u8]> + ?Sized>(
         &mut self,
         job: &str,
-        pages: &[String],
-        contenders: &[Contender],
-        scripting: &dyn Fn(&str) -> Tally,
+        pages: &[impl Borrow<Page>],
+        contenders: &[Contender<Page>],
+        scripting: Run<Page>,
     ) {
-        let bytes: usize = pages.iter().map(String::len).sum();
+        let bytes: usize = pages.iter().map(|page| page.borrow().as_ref().len()).sum();
         let mut group = self.criterion.benchmark_group(job);
         group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Bytes(bytes as u64));
         let mut chosen = Vec::new();
@@ -71,13 +77,13 @@ impl Bench {
             let mut ran = false;
             group.bench_function(*name, |bencher| {
                 ran = true;
-                bencher.iter(|| pass(pages, run));
+                bencher.iter(|| pass(pages, *run));
             });
             chosen.extend(ran.then_some(contender));
         }
         let times = side_by_side(pages, &chosen);
         for (&&(name, finds, run), best) in chosen.iter().zip(times) {
-            let agrees = |page: &&String| {
+            let agrees = |page: &&Page| {
                 let (theirs, ours) = (run(page), [contenders[0].2(page), scripting(page)]);
                 match finds {
                     Finds::Same => ours.contains(&theirs),
@@ -85,7 +91,7 @@ impl Bench {
                     Finds::Nothing => true,
                 }
             };
-            let agreeing = pages.iter().filter(agrees).count();
+            let agreeing = pages.iter().map(Borrow::borrow).filter(agrees).count();
             // Peers without tree construction misread a few pages. More would be a fault here.
             assert!(
                 agreeing * 4 >= pages.len() * 3,
@@ -100,6 +106,35 @@ impl Bench {
                 checked,
             });
         }
+    }
+
+    /// Bytes in 16 KiB chunks, beside the same work on a whole document.
+    fn streams(&mut self, pages: &[String], fragments: &[String], options: Options) {
+        let stream =
+            |bytes: &[u8], hints| workload::streamed_tokens(bytes, 16 << 10, hints).unwrap();
+        let whole = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
+        // The pages are UTF-8, whatever they declare.
+        let header = EncodingHints::new().content_type("text/html; charset=utf-8");
+        let contenders: [Contender; 3] = [
+            ("tagsift", Finds::Same, &|page| stream(page.as_bytes(), header)),
+            ("tagsift on &str", Finds::Same, &whole),
+            ("html5ever", Finds::Same, &workload::html5ever::<false>),
+        ];
+        self.job("chunks", pages, &contenders, &whole);
+        self.job("chunks, of fragments", fragments, &contenders, &whole);
+
+        let unknown = EncodingHints::new();
+        let decoded = |bytes: &[u8]| whole(&tagsift::decode(bytes, unknown).text);
+        let contenders: [Contender<[u8]>; 3] = [
+            ("tagsift", Finds::Same, &|bytes| stream(bytes, unknown)),
+            ("tagsift, decoding first", Finds::Same, &decoded),
+            ("html5ever, decoding first", Finds::Same, &|bytes| {
+                workload::html5ever::<false>(&tagsift::decode(bytes, unknown).text)
+            }),
+        ];
+        let bytes: Vec<&[u8]> = pages.iter().map(String::as_bytes).collect();
+        self.job("chunks, no header", &bytes, &contenders, &decoded);
+        self.job("chunks, legacy", &corpus::legacy(), &contenders, &decoded);
     }
 }
 
@@ -141,18 +176,13 @@ fn main() {
     ];
     bench.job("links", &pages, &link_finders, &links(options.scripting(true)));
 
-    let stream = |page: &str| workload::streamed_tokens(page.as_bytes(), 16 << 10).unwrap();
-    bench.job(
-        "16 KiB chunks",
-        &pages,
-        &[("tagsift", Finds::SameItems, &stream), ("tagsift on &str", Finds::SameItems, &tokens)],
-        &tokens,
-    );
-
-    bench.job("fragments", &corpus::fragments(&pages), &tokenizers[..4], &scripting);
+    let fragments = corpus::fragments(&pages);
+    bench.job("fragments", &fragments, &tokenizers[..4], &scripting);
     for (kind, pages) in corpus::kinds(&pages) {
         bench.job(kind, &pages, &tokenizers[..4], &scripting);
     }
+
+    bench.streams(&pages, &fragments, options);
 
     let length = |text: &str| Tally { items: 0, bytes: std::hint::black_box(text).len() };
     let references = |text: &str| length(&tagsift::decode_character_references(text));

@@ -3,6 +3,7 @@
 //!
 //! It holds no input. Each call gets the same text, or for a stream, that text and more.
 
+mod follow;
 mod lanes;
 mod lexeme;
 mod plain;
@@ -10,16 +11,15 @@ mod plain_attributes;
 mod skip;
 
 use std::borrow::Cow;
-use std::ops::ControlFlow::{Break, Continue};
 
 pub(crate) use lexeme::{Found, Kind, Lexeme};
 
 use lanes::{DataLane, Progress, RawTextLane};
 
 use crate::machine::Machine;
-use crate::modes::{Modes, Unsure, Watch, may_matter};
+use crate::modes::Modes;
 use crate::simd::Kernel;
-use crate::{Observer, Options, RawTextMode, State, Tag, Token};
+use crate::{Observer, Options, State, Token};
 
 #[derive(Clone)]
 pub(crate) struct Lexer {
@@ -61,15 +61,13 @@ impl Lexer {
         Found { lexeme: &self.machine.lexeme, input }
     }
 
-    /// The next token. If there is none, `or_else` gets the reason, or any kind of token that the
-    /// plain lane has not built.
+    /// `None` at the end of the input.
     #[inline(always)]
     pub(crate) fn next_token<'a>(&mut self, input: &&'a str) -> Option<Token<'a>> {
         self.next(
             input,
             true,
-            #[inline(always)]
-            |_, token| Some(token),
+            Some,
             #[inline(always)]
             |lexer, kind| lexer.found(input).token_or_end(kind),
         )
@@ -78,49 +76,23 @@ impl Lexer {
     /// Finds the next token, for [`found`](Self::found).
     #[inline(always)]
     pub(crate) fn advance(&mut self, input: &&str) -> Kind {
-        self.next(
+        let other = self.next(
             input,
             true,
             #[inline(always)]
-            |lexer, token| {
+            |token| {
+                // It owns nothing, and a drop would cost a call.
                 std::mem::forget(token);
-                lexer.machine.lexeme.kind
+                None
             },
-            |_, kind| kind,
-        )
+            |_, kind| Some(kind),
+        );
+        other.unwrap_or(self.machine.lexeme.kind)
     }
 
     #[inline(never)]
     fn advance_apart(&mut self, input: &&str) -> Kind {
         self.advance(input)
-    }
-
-    #[inline(always)]
-    pub(crate) fn next_start_tag<'a>(&mut self, input: &&'a str) -> Option<Tag<'a>> {
-        loop {
-            if self.fresh && self.modes.watch() == Watch::Notable {
-                let at = self.pass_text_and_end_tags(input);
-                (self.machine.start, self.machine.pos) = (at, at);
-            }
-            let step = self.next(
-                input,
-                true,
-                #[inline(always)]
-                |_, token| match token {
-                    Token::StartTag(tag) => Break(Some(tag)),
-                    _ => Continue(()),
-                },
-                #[inline(always)]
-                |lexer, kind| match kind {
-                    Kind::StartTag => Break(Some(lexer.found(input).start_tag())),
-                    Kind::Eof => Break(None),
-                    _ => Continue(()),
-                },
-            );
-            if let Break(tag) = step {
-                return tag;
-            }
-        }
     }
 
     pub(crate) fn advance_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
@@ -131,55 +103,10 @@ impl Lexer {
     /// Emits `len` bytes from `start`, where a fresh token starts.
     #[inline(always)]
     fn take(&mut self, input: &str, kind: Kind, start: usize, len: usize, dirty: bool) -> Kind {
+        // It is that already. Saying so spares the caller a load.
         self.machine.start = start;
         self.machine.take(kind, start + len, dirty);
         self.taken(input, kind)
-    }
-
-    /// A lane has taken a token.
-    #[inline(always)]
-    fn taken(&mut self, input: &str, kind: Kind) -> Kind {
-        match (self.modes.watch(), kind) {
-            (Watch::Notable, Kind::StartTag) if may_matter(self.machine.lexeme.name_word) => {
-                self.follow(input, kind)
-            }
-            (Watch::Notable, _) => kind,
-            (Watch::Tags, Kind::StartTag) => self.follow_tag::<true>(input),
-            (Watch::Tags, Kind::EndTag) => self.follow_tag::<false>(input),
-            (Watch::Tags, _) => kind,
-            (Watch::All, _) => self.follow(input, kind),
-        }
-    }
-
-    #[inline(never)]
-    fn follow_tag<const START: bool>(&mut self, input: &str) -> Kind {
-        let kind = if START { Kind::StartTag } else { Kind::EndTag };
-        match self.modes.follow_calmly(&self.machine.lexeme, kind) {
-            Some(true) => kind,
-            Some(false) => self.follow(input, kind),
-            None => self.follow_odd_tag(input, kind),
-        }
-    }
-
-    #[inline(never)]
-    fn follow_odd_tag(&mut self, input: &str, kind: Kind) -> Kind {
-        if self.modes.follow_any_calmly(Found { lexeme: &self.machine.lexeme, input }) {
-            return kind;
-        }
-        self.follow(input, kind)
-    }
-
-    /// Follows a token that may have come from the machine. A tag must cost the tracker the same
-    /// whoever found it, or the place where a bound is met would depend on a stream's chunks.
-    fn follow_any(&mut self, input: &str, kind: Kind) -> Kind {
-        if self.options.fast_lanes
-            && self.modes.watch() == Watch::Tags
-            && matches!(kind, Kind::StartTag | Kind::EndTag)
-        {
-            self.fresh = true;
-            return self.taken(input, kind);
-        }
-        self.follow(input, kind)
     }
 
     /// Raw text, comments, the end of the input, and whatever else is not fresh and plain.
@@ -225,59 +152,6 @@ impl Lexer {
         };
         self.follow_any(input, kind)
     }
-
-    /// Shows the last token to tree construction and obeys its answer.
-    #[inline(never)]
-    fn follow(&mut self, input: &str, kind: Kind) -> Kind {
-        if kind == Kind::Pending {
-            self.fresh = false;
-            return kind;
-        }
-        match self.modes.follow(Found { lexeme: &self.machine.lexeme, input }) {
-            Ok(Some((mode, name))) => self.machine.enter_raw_text(mode, Cow::Borrowed(name)),
-            Ok(None) => {}
-            Err(Unsure) => self.catch_up(input),
-        }
-        if !self.cdata_set {
-            self.machine.cdata_allowed = self.modes.cdata_allowed();
-        }
-        let Machine { state, start, pos, .. } = self.machine;
-        self.fresh = self.options.fast_lanes && state == State::Data && start == pos;
-        kind
-    }
-
-    /// Tree construction was put off: reads the input again up to here, with it.
-    #[cold]
-    fn catch_up(&mut self, input: &str) {
-        let mut exact = Self::new(self.options, false);
-        exact.machine.last = true;
-        while exact.machine.lexeme.span.end < self.machine.lexeme.span.end {
-            exact.advance_apart(&input);
-        }
-        *self = exact;
-    }
-
-    /// The caller overrules tree construction, which could not be repeated after that.
-    pub(crate) fn set_text_mode(&mut self, input: &str, raw: Option<(RawTextMode, &str)>) {
-        if self.modes.is_put_off() {
-            self.catch_up(input);
-        }
-        self.modes.overrule();
-        self.fresh = false;
-        let Some((mode, end_tag)) = raw else { return self.machine.restart(State::Data) };
-        // The standard's states end raw text only at a name made of letters.
-        let letters = end_tag.bytes().all(|byte| byte.is_ascii_alphabetic());
-        self.machine
-            .enter_raw_text(mode, crate::modes::end_tag(if letters { end_tag } else { "" }));
-    }
-
-    #[inline]
-    pub(crate) fn set_cdata_allowed(&mut self, input: &str, allowed: bool) {
-        if self.modes.is_put_off() {
-            self.catch_up(input);
-        }
-        (self.machine.cdata_allowed, self.cdata_set) = (allowed, true);
-    }
 }
 
 /// Tells the compiler to favour the other branch.
@@ -289,7 +163,7 @@ fn rarely() {}
 impl Lexer {
     /// Whether character references are decoded in unfinished text of this `kind`.
     pub(crate) fn has_references(&self, kind: Kind) -> bool {
-        kind == Kind::Text || self.machine.lexeme.raw_mode == Some(RawTextMode::Rcdata)
+        kind == Kind::Text || self.machine.lexeme.raw_mode == Some(crate::RawTextMode::Rcdata)
     }
 
     /// Makes a token of the unfinished text up to `end`.

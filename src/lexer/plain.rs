@@ -20,7 +20,8 @@ type Head = [u8; 11];
 
 impl Lexer {
     /// Finds the next token. `built` gets it if this lane has taken it, and `found` gets the kind
-    /// of any other. With one result for both, the compiler would branch on it again.
+    /// of any other. With one result for both, the compiler would branch on it again. Without
+    /// `may_build`, every token goes to `found`.
     ///
     /// The input is behind a reference so that a kernel is two words.
     #[inline(always)]
@@ -28,7 +29,7 @@ impl Lexer {
         &mut self,
         input: &&'a str,
         may_build: bool,
-        built: impl FnOnce(&mut Self, Token<'a>) -> R,
+        built: impl FnOnce(Token<'a>) -> R,
         found: impl FnOnce(&mut Self, Kind) -> R,
     ) -> R {
         let (whole, pos) = (*input, self.machine.pos);
@@ -49,7 +50,7 @@ impl Lexer {
                 }
                 let text = &whole[pos..][dirt as usize..len];
                 self.take(input, Kind::Text, pos, len, dirt != Dirt::None);
-                return built(self, Token::Character(Cow::Borrowed(text)));
+                return built(Token::Character(Cow::Borrowed(text)));
             }
             let rest = &whole[pos..];
             let tag = |name, slots, self_closing| {
@@ -64,7 +65,7 @@ impl Lexer {
                 }
                 let name = &rest[2..end];
                 self.take_bare_tag(input, pos, 2..end);
-                return built(self, Token::EndTag(tag(name, Slots::default(), false)));
+                return built(Token::EndTag(tag(name, Slots::default(), false)));
             }
             let [_, name @ .., _, _] = head;
             self.machine.lexeme.name_word = word::pack(name);
@@ -81,7 +82,7 @@ impl Lexer {
                 break 'other kind;
             }
             let Lexeme { slots, self_closing, .. } = self.machine.lexeme;
-            return built(self, Token::StartTag(tag(name, slots, self_closing)));
+            return built(Token::StartTag(tag(name, slots, self_closing)));
         };
         found(self, kind)
     }

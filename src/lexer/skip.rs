@@ -1,13 +1,45 @@
 //! The way to the next start tag: text and end tags are passed a block at a time.
 
+use std::ops::ControlFlow::{Break, Continue};
+
 use fearless_simd::Simd;
 
-use super::{Lexer, rarely};
+use super::{Kind, Lexer, rarely};
+use crate::modes::Watch;
 use crate::simd::{BLOCK, Block, Kernel, Window};
+use crate::{Tag, Token};
 
 impl Lexer {
+    #[inline(always)]
+    pub(crate) fn next_start_tag<'a>(&mut self, input: &&'a str) -> Option<Tag<'a>> {
+        loop {
+            if self.fresh && self.modes.watch() == Watch::Notable {
+                let at = self.pass_text_and_end_tags(input);
+                (self.machine.start, self.machine.pos) = (at, at);
+            }
+            let step = self.next(
+                input,
+                true,
+                #[inline(always)]
+                |token| match token {
+                    Token::StartTag(tag) => Break(Some(tag)),
+                    _ => Continue(()),
+                },
+                #[inline(always)]
+                |lexer, kind| match kind {
+                    Kind::StartTag => Break(Some(lexer.found(input).start_tag())),
+                    Kind::Eof => Break(None),
+                    _ => Continue(()),
+                },
+            );
+            if let Break(tag) = step {
+                return tag;
+            }
+        }
+    }
+
     #[inline(never)]
-    pub(super) fn pass_text_and_end_tags(&self, input: &&str) -> usize {
+    fn pass_text_and_end_tags(&self, input: &&str) -> usize {
         Pass(input, self.machine.pos).run_short_at(self.options.level)
     }
 }

@@ -183,3 +183,6 @@ impl Tracker {
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

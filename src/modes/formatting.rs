@@ -118,6 +118,14 @@ impl Tracker {
         self.formatting.push(Entry { element, attributes, id, index, weight });
     }
 
+    /// Each entry's element and attributes, and its place in the stack if it is open.
+    #[cfg(test)]
+    pub(super) fn listed(&self) -> Vec<(Element, u64, Option<usize>)> {
+        let describe =
+            |it: &Entry| (it.element, it.attributes, self.is_open(it).then_some(it.index));
+        self.formatting.iter().map(describe).collect()
+    }
+
     #[inline(always)]
     pub(super) fn has_formatting_in_effect(&self) -> bool {
         self.formatting.last().is_some_and(|entry| !entry.is_marker())

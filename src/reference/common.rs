@@ -60,9 +60,37 @@ fn decimal(word: u64, len: usize) -> Option<u32> {
     Some(fours as u32 * 10_000 + (fours >> 32) as u32)
 }
 
-#[test]
-fn names_mean_what_the_whole_table_says() {
-    for (name, character) in NAMES.into_iter().zip(CHARACTERS) {
-        assert_eq!(super::NAMES[name.as_bytes()], character.to_string(), "{name}");
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::reference::decode_any;
+
+    /// Whether the lane takes `text`. If it does, it must agree with the general way.
+    fn takes(text: &str) -> bool {
+        let taken = decode(word::pack(text.as_bytes()) >> 8);
+        if let Some((len, character)) = taken {
+            assert_eq!(
+                decode_any(text.as_bytes(), true),
+                Some((len, (character, None))),
+                "{text:?}"
+            );
+        }
+        taken.is_some()
+    }
+
+    #[test]
+    fn every_name_and_number_is_taken_and_means_what_it_does_elsewhere() {
+        assert!(NAMES.iter().all(|name| takes(&format!("&{name}"))));
+        assert!((0..100_000).all(|number| takes(&format!("&#{number};x"))));
+        assert!(takes("&#00039;"));
+    }
+
+    #[test]
+    fn near_misses_are_declined() {
+        for text in
+            ["&", "&;", "&#;", "&amp", "&Amp;", "&lt\0;", "&#1:;", "&#/1;", "&#x41;", "&#é;"]
+        {
+            assert!(!takes(text), "{text:?}");
+        }
     }
 }

@@ -73,7 +73,7 @@ impl TextStream {
             &text,
             text.len() <= self.bounds.max_token_len,
             #[inline(always)]
-            |_, token| Ok(Some(token)),
+            |token| Ok(Some(token)),
             #[inline(always)]
             |lexer, kind| {
                 let kind = self.bounds.check(lexer, text, kind);

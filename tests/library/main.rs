@@ -11,7 +11,8 @@ mod suite;
 mod syntax;
 
 use serde_json::Value;
-use tagsift::Token;
+use tagsift::{Options, Token};
+use tagsift_testkit::properties::shortcuts_change_nothing;
 
 /// Tokens in a short form: `<a b="c"/>`, `</a>`, `<!--comment-->`, `[[cdata]]`, and `'text'`.
 fn show<'a>(tokens: impl IntoIterator<Item = Token<'a>>) -> Vec<String> {
@@ -37,6 +38,8 @@ fn show<'a>(tokens: impl IntoIterator<Item = Token<'a>>) -> Vec<String> {
 fn assert_tokens(table: &[(&str, &str)]) {
     for (input, expected) in table {
         assert_eq!(show(tagsift::tokenize(input)).join(" "), *expected, "for {input:?}");
+        // The fastest lanes need a block of input ahead of them.
+        shortcuts_change_nothing(&format!("{input}{:70}", ""), Options::new(), None);
     }
 }
 

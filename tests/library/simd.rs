@@ -21,6 +21,10 @@ fn every_byte_at_every_position_around_a_blocks_edge() {
         ("<a b=\"", "\">"),
         ("<a b='", "'>"),
         ("<a b=", ">"),
+        ("<a b ", " c>"),
+        ("<a", " b>"),
+        ("</a", ">"),
+        ("\r\n", "<b>"),
         ("<!--", "-->"),
         ("<title>", "</title>"),
         ("<style>", "</style>"),
@@ -37,7 +41,7 @@ fn every_byte_at_every_position_around_a_blocks_edge() {
     });
     let (levels, tail) = (SimdLevel::available(), " ".repeat(70));
     for (open, close) in frames {
-        for before in (0..3).chain(29..35).chain(57..68).chain(124..130) {
+        for before in (0..9).chain(29..35).chain(57..68).chain(124..130) {
             for (index, character) in characters.iter().enumerate() {
                 // Every other input ends inside the block that holds the character.
                 let tail = if (index + before) % 2 == 0 { &tail } else { "" };

@@ -56,7 +56,9 @@ fn long_text_comes_in_pieces_whatever_the_limit() {
 
 #[test]
 fn a_token_past_the_limit_is_an_error_in_any_chunks() {
-    for html in [format!("<p><a b='{}'>", "x".repeat(93)), format!("<p><!--{}", "x".repeat(97))] {
+    for html in
+        [format!("<p><a b='{}'>{:70}", "x".repeat(93), ""), format!("<p><!--{}", "x".repeat(97))]
+    {
         for size in [1, 7, 1000] {
             let mut stream = Stream::new().max_token_len(100);
             let error =

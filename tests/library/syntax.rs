@@ -35,6 +35,8 @@ fn attributes_in_every_quoting() {
         (r#"<a b="1" c='2' d=3 e>"#, r#"<a b="1" c="2" d="3" e="">"#),
         ("<A\r\nB = 'X'\tC\n=\nY>", r#"<a b="X" c="Y">"#),
         (r#"<a b="1"c="2"/d/>"#, r#"<a b="1" c="2" d=""/>"#),
+        ("<a b c ='1' d />", r#"<a b="" c="1" d=""/>"#),
+        ("<a b /='1' b='2' >", r#"<a b="" ='1'="">"#),
         (r#"<a b=">" c='>'>"#, r#"<a b=">" c=">">"#),
         (r#"<a b=c="d>"#, r#"<a b="c="d">"#),
         (r#"<a ="x>"#, r#"<a ="x="">"#),
@@ -66,6 +68,22 @@ fn the_first_of_two_equal_names_wins_among_many_attributes() {
         let [Token::StartTag(tag)] = &tokenize(&html)[..] else { panic!("one tag") };
         assert_eq!(tag.attributes.len(), count);
         assert!(tag.attributes.iter().all(|attribute| attribute.value == "1"));
+    }
+}
+
+#[test]
+fn gaps_names_and_values_at_the_limits_of_a_slot_are_read_whole() {
+    for len in (28..36).chain(124..132).chain(253..259).chain(4088..4098) {
+        let (gap, long) = (" ".repeat(len), "x".repeat(len));
+        assert_tokens(&[
+            (&format!("<a b=\"1\"{gap}c='&lt;' d>"), r#"<a b="1" c="<" d="">"#),
+            (&format!("<a {long}=\"1\" d>"), &format!(r#"<a {long}="1" d="">"#)),
+            (
+                &format!("<a b=\"{long}\" C={long} d>"),
+                &format!(r#"<a b="{long}" c="{long}" d="">"#),
+            ),
+            (&format!("<{long} b='1'>"), &format!(r#"<{long} b="1">"#)),
+        ]);
     }
 }
 

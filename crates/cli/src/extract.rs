@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
-use tagsift_extract::{Compression, Fields, Format, Options, Run, RunError, Statuses};
+use tagsift_extract::{
+    Compression, Fields, Format, InvalidValue, Options, Run, RunError, Statuses,
+};
 
 use crate::Failure;
 use crate::document::Decoding;
@@ -96,13 +98,8 @@ enum Compress {
     Zstd,
 }
 
-fn address(text: &str) -> Result<String, String> {
-    let example = "give a whole address, such as https://example.com/page";
-    match url::Url::parse(text) {
-        Ok(url) if url.cannot_be_a_base() => Err(example.into()),
-        Ok(_) => Ok(text.into()),
-        Err(error) => Err(format!("{error}; {example}")),
-    }
+fn address(text: &str) -> Result<String, InvalidValue> {
+    tagsift_extract::check_address(text).map(|()| text.into())
 }
 
 impl Extract {

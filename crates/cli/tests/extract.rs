@@ -93,6 +93,7 @@ fn a_wrong_call_gives_status_2_and_its_cause() {
         (&["extract", "--compress", "gzip"], "--output-dir"),
         (&["extract", "--output-dir", "unused"], "standard input is a pipe"),
         (&["links", "--url", "example.com"], "whole address"),
+        (&["links", "--url", "data://example.com/"], "whole address"),
         (&["links", "--url", "https://example.com", "a", "b"], "single document"),
     ] {
         let (status, output, message) = run(arguments, b"");

@@ -139,7 +139,7 @@ impl fmt::Debug for Fields {
     }
 }
 
-/// A string that does not parse as [`Fields`] or [`Statuses`](crate::Statuses).
+/// A string that does not parse as [`Fields`], [`Statuses`](crate::Statuses) or an address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InvalidValue(pub(crate) String);
 

@@ -39,7 +39,7 @@ pub use escape::{escape_json, printable};
 pub use fields::{Field, Fields, InvalidValue};
 pub use format::Format;
 pub use options::{Options, Statuses};
-pub use page::{Page, TooManyUrls};
+pub use page::{Page, TooManyUrls, check_address};
 pub use problem::{Problem, ProblemKind};
 pub use record::{Cells, Record, Table, Value};
 pub use records::Records;

@@ -4,7 +4,6 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
 use tagsift_extract::{Field, Fields, Page, Record};
-use url::Url;
 
 use crate::arguments::{self, Html, Text, detached};
 use crate::{LimitError, record};
@@ -80,12 +79,7 @@ fn read(
     })
 }
 
-/// Against half an address, links would stay relative without a word.
 fn check_address(url: &str) -> PyResult<()> {
-    if Url::parse(url).is_ok_and(|url| !url.cannot_be_a_base()) {
-        return Ok(());
-    }
-    Err(PyValueError::new_err(format!(
-        "url must be a whole address, such as \"https://example.com/page\", not {url:?}"
-    )))
+    tagsift_extract::check_address(url)
+        .map_err(|error| PyValueError::new_err(format!("url {url:?}: {error}")))
 }

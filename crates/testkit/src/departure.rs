@@ -57,6 +57,15 @@ fn name(node: &Handle) -> Option<&QualName> {
     }
 }
 
+fn is_html(node: &Handle, names: &[&str]) -> bool {
+    name(node).is_some_and(|name| name.ns == ns!(html) && names.contains(&&*name.local))
+}
+
+fn is_breakout(tag: &str) -> bool {
+    BREAKOUT.split(' ').any(|it| it == tag)
+}
+
+/// The departure that `token` met, from the [`snapshot`]s around it.
 pub(crate) fn find(
     token: &Plain,
     before: &[Handle],
@@ -64,66 +73,97 @@ pub(crate) fn find(
     is_fragment: bool,
 ) -> Option<Departure> {
     let (Plain::StartTag(tag, ..) | Plain::EndTag(tag)) = token else { return None };
-    let closed = before.iter().filter(|node| !after.iter().any(|kept| Rc::ptr_eq(node, kept)));
-    let holds_html = |node: &Handle| {
-        matches!(node.data, NodeData::Element { mathml_annotation_xml_integration_point: true, .. })
-    };
-    let is_start = matches!(token, Plain::StartTag(..));
-    let breaks_out =
-        if is_start { BREAKOUT.split(' ').any(|it| it == tag) } else { tag == "p" || tag == "br" };
-    if breaks_out && closed.clone().any(holds_html) {
-        return Some(Departure::BreakoutPassesAnnotation);
+    let step = Step { tag, is_start: matches!(token, Plain::StartTag(..)), before, after };
+    if step.breaks_out_of_annotation() {
+        Some(Departure::BreakoutPassesAnnotation)
+    } else if step.leaves_lone_thead() {
+        Some(Departure::LoneTheadOverlooked)
+    } else if is_fragment && step.leaves_formatting_listed() {
+        Some(Departure::EndTagStopsAtRoot)
+    } else {
+        step.reaches_through_foreign()
     }
-    let is_html = |node: &Handle, names: &[&str]| {
-        name(node).is_some_and(|name| name.ns == ns!(html) && names.contains(&&*name.local))
-    };
-    let sections = ["caption", "col", "colgroup", "tbody", "tfoot", "thead"];
-    let ends_section = if is_start { sections.contains(&&**tag) } else { tag == "table" };
-    // After the document and the root.
-    let open = after.get(2..).unwrap_or_default();
-    let lone_thead = |at: usize| {
-        is_html(&after[at + 1], &["template", "html"])
-            && before.iter().any(|node| Rc::ptr_eq(node, &open[at]))
-    };
-    if ends_section && (0..open.len()).any(|at| is_html(&open[at], &["thead"]) && lone_thead(at)) {
-        return Some(Departure::LoneTheadOverlooked);
+}
+
+/// A tag, and what it did to the builder's handles.
+struct Step<'a> {
+    tag: &'a str,
+    is_start: bool,
+    before: &'a [Handle],
+    after: &'a [Handle],
+}
+
+impl Step<'_> {
+    fn closed(&self) -> impl DoubleEndedIterator<Item = &Handle> {
+        self.before.iter().filter(|node| !self.after.iter().any(|kept| Rc::ptr_eq(node, kept)))
     }
-    let is_foreign = |node: &Handle| name(node).is_some_and(|name| name.ns != ns!(html));
-    let listed_not_open = open.iter().filter(|node| is_html(node, &[tag])).count() == 1;
-    if is_fragment
-        && !is_start
-        && before.len() == after.len()
-        && open.first().is_some_and(is_foreign)
-        && listed_not_open
-        && (BREAKOUT.split(' ').any(|it| it == tag) || tag == "a")
-    {
-        return Some(Departure::EndTagStopsAtRoot);
+
+    /// The handles after the document and the root.
+    fn open(&self) -> &[Handle] {
+        self.after.get(2..).unwrap_or_default()
     }
-    let table =
-        ["caption", "col", "colgroup", "table", "tbody", "td", "tfoot", "th", "thead", "tr"];
-    if table.contains(&&**tag) || tag == "template" || tag == "frameset" {
+
+    fn breaks_out_of_annotation(&self) -> bool {
+        let holds_html = |node: &Handle| {
+            matches!(
+                node.data,
+                NodeData::Element { mathml_annotation_xml_integration_point: true, .. }
+            )
+        };
+        let breaks_out =
+            if self.is_start { is_breakout(self.tag) } else { matches!(self.tag, "p" | "br") };
+        breaks_out && self.closed().any(holds_html)
+    }
+
+    fn leaves_lone_thead(&self) -> bool {
+        let sections = ["caption", "col", "colgroup", "tbody", "tfoot", "thead"];
+        let ends_section =
+            if self.is_start { sections.contains(&self.tag) } else { self.tag == "table" };
+        ends_section
+            && self.after.iter().skip(1).zip(self.open()).any(|(parent, node)| {
+                is_html(node, &["thead"])
+                    && is_html(parent, &["template", "html"])
+                    && self.before.iter().any(|earlier| Rc::ptr_eq(earlier, node))
+            })
+    }
+
+    fn leaves_formatting_listed(&self) -> bool {
+        let listed_not_open =
+            self.open().iter().filter(|node| is_html(node, &[self.tag])).count() == 1;
+        !self.is_start
+            && self.before.len() == self.after.len()
+            && self.open().first().and_then(name).is_some_and(|name| name.ns != ns!(html))
+            && listed_not_open
+            && (is_breakout(self.tag) || self.tag == "a")
+    }
+
+    /// Whether the rules for HTML saw past an element that should have stopped them.
+    fn reaches_through_foreign(&self) -> Option<Departure> {
         // These close SVG and MathML in the standard too.
-        return None;
+        let closers = "caption col colgroup frameset table tbody td template tfoot th thead tr";
+        // The rules for foreign content close no HTML element.
+        if closers.split(' ').any(|it| it == self.tag)
+            || !self.closed().filter_map(name).any(|name| name.ns == ns!(html))
+        {
+            return None;
+        }
+        // Seen through `annotation-xml`, a `select` or `ruby` makes these tags close what is open.
+        let seeker = match self.tag {
+            "option" | "optgroup" | "hr" => "select",
+            "rb" | "rp" | "rt" | "rtc" => "ruby",
+            _ => "",
+        };
+        let inside = self.open().iter().skip_while(|node| !is_html(node, &[seeker]));
+        if self.is_start && inside.filter_map(name).any(|name| &*name.local == "annotation-xml") {
+            return Some(Departure::AnnotationNoScope);
+        }
+        self.closed().rev().filter_map(name).find_map(|name| match (&name.ns, &*name.local) {
+            (&ns!(svg), "foreignObject" | "desc" | "title")
+            | (&ns!(mathml), "mi" | "mo" | "mn" | "ms" | "mtext") => {
+                Some(Departure::ForeignNotSpecial)
+            }
+            (&ns!(mathml), "annotation-xml") => Some(Departure::AnnotationNoScope),
+            _ => None,
+        })
     }
-    let closed: Vec<&QualName> = closed.filter_map(name).collect();
-    // The rules for foreign content close no HTML element.
-    if !closed.iter().any(|name| name.ns == ns!(html)) {
-        return None;
-    }
-    // Seen through `annotation-xml`, a `select` or `ruby` makes these tags close what is open.
-    let seeker = match &**tag {
-        "option" | "optgroup" | "hr" => "select",
-        "rb" | "rp" | "rt" | "rtc" => "ruby",
-        _ => "",
-    };
-    let is_annotation = |node: &Handle| name(node).is_some_and(|it| &*it.local == "annotation-xml");
-    if is_start && open.iter().skip_while(|node| !is_html(node, &[seeker])).any(is_annotation) {
-        return Some(Departure::AnnotationNoScope);
-    }
-    closed.iter().rev().find_map(|name| match (&name.ns, &*name.local) {
-        (&ns!(svg), "foreignObject" | "desc" | "title")
-        | (&ns!(mathml), "mi" | "mo" | "mn" | "ms" | "mtext") => Some(Departure::ForeignNotSpecial),
-        (&ns!(mathml), "annotation-xml") => Some(Departure::AnnotationNoScope),
-        _ => None,
-    })
 }

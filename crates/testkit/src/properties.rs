@@ -208,18 +208,19 @@ pub fn chunks_change_nothing(
     let expected = placed(Tokenizer::with_options(text, options), text, Tokenizer::next_token);
 
     let mut stream = Stream::with_options(options, hints).count_lines();
+    // `next_token` builds its tokens in another way.
+    let mut twin = Stream::with_options(options, hints);
     let mut found: Vec<Placed> = Vec::new();
     let (mut rest, mut sizes, mut finished) = (bytes, sizes.iter().cycle(), false);
     while !finished {
         finished = rest.is_empty();
         let chunk;
         (chunk, rest) = rest.split_at(rest.len().min(sizes.next().map_or(1, |&size| size.max(1))));
-        if finished {
-            stream.finish()
-        } else {
-            stream.feed(chunk)
+        for stream in [&mut stream, &mut twin] {
+            if finished { stream.finish() } else { stream.feed(chunk) }
         }
         while let Some(next) = stream.next_spanned().unwrap() {
+            assert_eq!(twin.next_token().unwrap().as_ref(), Some(&next.token), "{text:?}");
             let span = next.span.start as usize..next.span.end as usize;
             assert_eq!(text.get(span.clone()), Some(next.source), "{text:?}");
             assert_eq!(next.location, Some::<Location>(locator.locate(span.start)), "{text:?}");
@@ -240,6 +241,7 @@ pub fn chunks_change_nothing(
                 }),
             }
         }
+        assert_eq!(twin.next_token(), Ok(None), "{text:?}");
     }
     assert_eq!(stream.encoding(), Some((whole.encoding, whole.source)), "{text:?}");
     // A `</>` gives no token. After a piece of text it is in no span, and in the whole it is.

@@ -9,7 +9,7 @@ use std::hint::black_box;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::{TokenizerResult, local_name};
-use tagsift::{ProcessingInstruction, Stream, Token, Tokenizer};
+use tagsift::{EncodingHints, Options, ProcessingInstruction, Stream, Token, Tokenizer};
 
 /// What a contender found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -67,10 +67,14 @@ pub fn tokens(tokenizer: Tokenizer) -> Tally {
     tally
 }
 
-/// The tokens workload on bytes in chunks of `size`, with no HTTP header.
+/// The tokens workload on bytes in chunks of `size`.
 #[inline(never)]
-pub fn streamed_tokens(bytes: &[u8], size: usize) -> Result<Tally, tagsift::Error> {
-    let (mut stream, mut tally) = (Stream::new(), Tally::default());
+pub fn streamed_tokens(
+    bytes: &[u8],
+    size: usize,
+    hints: EncodingHints,
+) -> Result<Tally, tagsift::Error> {
+    let (mut stream, mut tally) = (Stream::with_options(Options::new(), hints), Tally::default());
     for chunk in bytes.chunks(size).map(Some).chain([None]) {
         match chunk {
             Some(chunk) => stream.feed(chunk),

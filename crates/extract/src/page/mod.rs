@@ -12,6 +12,7 @@ use std::fmt;
 
 use encoding_rs::{Encoding, UTF_8};
 use resolve::Resolver;
+pub use resolve::check_address;
 use tagsift::EncodingHints;
 use walk::{Unresolved, Urls, Walk};
 

@@ -7,6 +7,7 @@ use url::{ParseError, Url};
 
 use super::TooManyUrls;
 use super::plain_url::{self, Prefixes};
+use crate::InvalidValue;
 
 /// A page's URLs may take this many times its size, and this many bytes besides.
 const URL_FACTOR: usize = 16;
@@ -79,6 +80,20 @@ fn trim(written: &str) -> &str {
     match written.as_bytes() {
         [b'!'..=0xff, .., b'!'..=0xff] => written,
         _ => written.trim_matches(|c| c <= ' '),
+    }
+}
+
+/// Checks a page's address that a user gave. Against half an address, links would stay relative.
+///
+/// # Errors
+///
+/// If links cannot be resolved against it, as with `example.com/page` or `mailto:me@example.com`.
+pub fn check_address(address: &str) -> Result<(), InvalidValue> {
+    let advice = "give a whole address, such as https://example.com/page";
+    match Url::parse(address) {
+        Ok(url) if can_be_base(&url) => Ok(()),
+        Ok(_) => Err(InvalidValue(advice.into())),
+        Err(error) => Err(InvalidValue(format!("{error}; {advice}"))),
     }
 }
 

@@ -4,7 +4,7 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use tagsift::Tokenizer;
+use tagsift::{EncodingHints, Tokenizer};
 use tagsift_testkit::workload;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -16,8 +16,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     black_box(match &**name {
         "library" => workload::tokens(Tokenizer::new(&html)),
         "links" => workload::links(Tokenizer::new(&html)),
-        "stream" => workload::streamed_tokens(html.as_bytes(), 16 << 10)?,
-        "one-byte" => workload::streamed_tokens(html.as_bytes(), 1)?,
+        "stream" => workload::streamed_tokens(html.as_bytes(), 16 << 10, EncodingHints::new())?,
+        "one-byte" => workload::streamed_tokens(html.as_bytes(), 1, EncodingHints::new())?,
         "html5ever" => workload::html5ever::<false>(&html),
         _ => return Err(format!("no workload {name}").into()),
     });
