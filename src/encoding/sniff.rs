@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use memchr::memmem;
 
 use super::{EncodingHints, EncodingSource, declaration};
 use crate::lexer::Kind;
@@ -149,7 +150,10 @@ impl Sniffer {
         if matches!(self.search, Search::Prescan) {
             let (first, rest) = bytes.split_at(bytes.len().min(PRESCAN - self.start.len()));
             self.start.push_str(&ascii(first));
-            if let Some(choice) = self.xml().filter(|_| self.hints.xhtml).or_else(|| self.prescan())
+            let xml = || self.hints.xhtml.then(|| self.xml())?;
+            // A declaration ends in `>`, so without a new one there is nothing new to find.
+            if first.contains(&b'>')
+                && let Some(choice) = xml().or_else(|| self.prescan())
             {
                 return Some(choice);
             }
@@ -178,6 +182,7 @@ impl Sniffer {
 
     /// As the standard's prescan, this knows comments and tags but not raw text.
     fn prescan(&self) -> Option<Choice> {
+        [b"<m", b"<M"].iter().find_map(|start| memmem::find(self.start.as_bytes(), *start))?;
         let mut tokenizer = Tokenizer::manual(&self.start);
         tokenizer.set_cdata_allowed(false);
         let mut tags = std::iter::from_fn(|| tokenizer.next_start_tag());
