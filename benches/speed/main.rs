@@ -158,12 +158,15 @@ fn main() {
     let tokens = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
     let scripting =
         |page: &str| workload::tokens(Tokenizer::with_options(page, options.scripting(true)));
-    let tokenizers: [Contender; 5] = [
+    let tokenizers: [Contender; 6] = [
         ("tagsift", Finds::Same, &tokens),
         ("html5ever", Finds::Same, &workload::html5ever::<false>),
         ("html5gum", Finds::SameItems, &peers::html5gum_tokens),
         ("lol_html, no decoding", Finds::SameItems, &peers::lol_html_tokens),
         ("lol_html, reporting nothing", Finds::Nothing, &peers::lol_html_lexing),
+        ("tagsift, with a _ arm", Finds::SameItems, &|page| {
+            workload::tokens_with_wildcard(Tokenizer::with_options(page, options))
+        }),
     ];
     bench.job("tokens", &pages, &tokenizers, &scripting);
 

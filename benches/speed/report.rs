@@ -48,7 +48,7 @@ pub(crate) fn chart(rows: &[Row]) -> String {
         bars.sort_by(|a, b| b.speed.total_cmp(&a.speed));
         for Row { name, speed, .. } in bars {
             let (width, baseline) = (speed / fastest * 380.0, y + 13);
-            let fill = if *name == "tagsift" { "#0b6bcb" } else { "#a3adb8" };
+            let fill = if name.starts_with("tagsift") { "#0b6bcb" } else { "#a3adb8" };
             body += &format!(
                 "<text x='196' y='{baseline}' text-anchor='end'>{name}</text>\
                  <rect x='204' y='{y}' width='{width:.0}' height='17' fill='{fill}'/>\

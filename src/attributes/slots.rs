@@ -77,8 +77,7 @@ impl Slots {
     /// Attribute number `index`, which counts from `base`.
     #[inline(always)]
     pub(super) fn recall(&self, index: usize, base: u32) -> Recalled {
-        let copy = self.0;
-        let Some(&slot) = copy.get(index) else { return Recalled::More };
+        let Some(&slot) = self.0.get(index) else { return Recalled::More };
         if slot.0 as usize & CLEAN != 0 {
             Recalled::Clean(slot.split(base, CLEAN))
         } else if slot == END {

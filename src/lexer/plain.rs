@@ -58,8 +58,7 @@ impl Lexer {
                 Tag { name: Cow::Borrowed(name), attributes, self_closing }
             };
             if let [_, b'/', name @ .., _] = head {
-                self.machine.lexeme.name_word = word::pack(name);
-                let end = 2 + word::letters_len(word::pack(name));
+                let end = 2 + self.begin_name(name);
                 if !head[2].is_ascii_lowercase() || head[end] != b'>' {
                     break 'other self.take_other_tag(input);
                 }
@@ -68,8 +67,7 @@ impl Lexer {
                 return built(Token::EndTag(tag(name, Slots::default(), false)));
             }
             let [_, name @ .., _, _] = head;
-            self.machine.lexeme.name_word = word::pack(name);
-            let end = 1 + word::letters_len(word::pack(name));
+            let end = 1 + self.begin_name(name);
             if !head[1].is_ascii_lowercase() || !matches!(head[end], b' ' | b'>') {
                 break 'other self.take_other_tag(input);
             }
@@ -85,6 +83,14 @@ impl Lexer {
             return built(Token::StartTag(tag(name, slots, self_closing)));
         };
         found(self, kind)
+    }
+
+    /// Notes the first bytes of a tag's name, and gives the length of their leading letters.
+    #[inline(always)]
+    fn begin_name(&mut self, name: &[u8; 8]) -> usize {
+        let packed = word::pack(name);
+        self.machine.lexeme.name_word = packed;
+        word::letters_len(packed)
     }
 
     /// A tag at `start` that has nothing but a `name`.

@@ -97,7 +97,7 @@ const DEPTH: usize = 32;
 /// The open elements that the tracker has not been told of.
 #[derive(Clone, Default)]
 pub(super) struct Nest {
-    /// Level 0 stands for the tracker's current node, and has a key that no name has.
+    /// Level 0 stands for the tracker's current node. Its key is 0, which no name has.
     levels: [Level; DEPTH],
     depth: usize,
 }

@@ -23,9 +23,7 @@ pub(crate) fn decode(word: u64, rest: &[u8], in_attribute: bool) -> Option<(usiz
     if let Some((len, character)) = common::decode(word >> 8) {
         return Some((len, (character, None)));
     }
-    // Taken apart, the slow result leaves the fast one in registers.
-    let (len, (first, second)) = decode_any(rest, in_attribute)?;
-    Some((len, (first, second)))
+    decode_any(rest, in_attribute)
 }
 
 #[inline(never)]

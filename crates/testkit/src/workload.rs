@@ -9,7 +9,7 @@ use std::hint::black_box;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::{TokenizerResult, local_name};
-use tagsift::{EncodingHints, Options, ProcessingInstruction, Stream, Token, Tokenizer};
+use tagsift::{EncodingHints, Options, ProcessingInstruction, Stream, Tag, Token, Tokenizer};
 
 /// What a contender found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -36,15 +36,18 @@ impl Tally {
     }
 
     #[inline(always)]
+    fn start_tag(&mut self, tag: Tag) {
+        self.item(&*tag.name);
+        for attribute in &tag.attributes {
+            self.read(&*attribute.name);
+            self.read(&*attribute.value);
+        }
+    }
+
+    #[inline(always)]
     fn token(&mut self, token: Token) {
         match token {
-            Token::StartTag(tag) => {
-                self.item(&*tag.name);
-                for attribute in &tag.attributes {
-                    self.read(&*attribute.name);
-                    self.read(&*attribute.value);
-                }
-            }
+            Token::StartTag(tag) => self.start_tag(tag),
             Token::EndTag(tag) => self.read(&*tag.name),
             Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => self.read(&*text),
             Token::Doctype(doctype) => self.read(&*doctype.name),
@@ -63,6 +66,23 @@ pub fn tokens(tokenizer: Tokenizer) -> Tally {
     let mut tally = Tally::default();
     for token in tokenizer {
         tally.token(token);
+    }
+    tally
+}
+
+/// The tokens workload with a `_` arm over the rare tokens, which the compiler makes slower.
+#[inline(never)]
+pub fn tokens_with_wildcard(tokenizer: Tokenizer) -> Tally {
+    let mut tally = Tally::default();
+    for token in tokenizer {
+        match token {
+            Token::StartTag(tag) => tally.start_tag(tag),
+            Token::EndTag(tag) => tally.read(&*tag.name),
+            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => {
+                tally.read(&*text)
+            }
+            _ => {}
+        }
     }
     tally
 }

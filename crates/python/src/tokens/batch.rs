@@ -14,6 +14,9 @@ use tagsift::Token as Found;
 use super::attributes::Store;
 use super::classes::{Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag};
 
+/// The most places in a batch's table of strings. A power of two.
+const PLACES: usize = 4096;
+
 /// What an object is made from, besides its string.
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -50,7 +53,7 @@ pub(super) struct Batch<'a> {
 impl<'a> Batch<'a> {
     /// A batch for about `size` bytes of HTML.
     pub(super) fn new(size: usize) -> Self {
-        let tokens = (size / 32).clamp(16, 4096);
+        let tokens = (size / 32).clamp(16, PLACES);
         Self {
             rare: Vec::new(),
             entries: Vec::with_capacity(tokens / 2),
@@ -175,7 +178,7 @@ fn hash(bytes: &[u8]) -> usize {
         last,
     ];
     let sample = places.iter().fold(len as u64, |sample, &at| sample << 8 | u64::from(bytes[at]));
-    (sample.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 52) as usize
+    (sample.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - PLACES.ilog2())) as usize
 }
 
 fn rare_object<'py>(py: Python<'py>, token: &Found<'_>) -> PyResult<Bound<'py, PyAny>> {

@@ -1,0 +1,134 @@
+//! The loop over a tag's attributes, which is inlined into callers.
+
+use std::borrow::Cow;
+use std::iter::FusedIterator;
+
+use super::slots::Recalled;
+use super::source::{Place, Rest, Source};
+use super::{Attribute, Attributes, Repr};
+
+impl<'a> Attributes<'a> {
+    /// Each attribute, decoded as it is reached.
+    #[inline(always)]
+    pub fn iter(&self) -> Iter<'_, 'a> {
+        Iter { attributes: self, walk: Walk::default() }
+    }
+
+    /// What a call is lent or returns must live in memory. So the slow ways get copies and answer
+    /// in another type, which leaves the place and the strings of the fast way in registers.
+    #[inline(always)]
+    fn next(&self, walk: &mut Walk) -> Option<Attribute<'a>> {
+        let [name, value] = match &self.0 {
+            Repr::Written(source) => {
+                let place = walk.place;
+                match walk.place.recall(source) {
+                    // A tag's `>` follows every value. Testing that once spares slicing four tests.
+                    Recalled::Clean(split) if split.value_end < source.input.len() => {
+                        return Some(source.attribute(&split));
+                    }
+                    Recalled::Clean(_) | Recalled::End => return None,
+                    Recalled::Dirty(_) => next_dirty(&mut (*source, place)),
+                    Recalled::More => {
+                        let mut lent = (*source, std::mem::take(&mut walk.rest));
+                        let next = next_unrecorded(&mut lent);
+                        walk.rest = lent.1;
+                        next
+                    }
+                }
+            }
+            Repr::Listed(list) => {
+                walk.place.index += 1;
+                next_listed(list.get(), walk.place.index - 1)
+            }
+        }?;
+        Some(Attribute { name, value })
+    }
+}
+
+type Pair<'a> = [Cow<'a, str>; 2];
+
+#[inline(always)]
+fn pair(Attribute { name, value }: Attribute) -> Pair {
+    [name, value]
+}
+
+#[cold]
+#[inline(never)]
+fn next_dirty<'a>((source, place): &mut (Source<'a>, Place)) -> Option<Pair<'a>> {
+    let Recalled::Dirty(split) = place.recall(source) else { return None };
+    Some(pair(source.attribute(&split)))
+}
+
+#[cold]
+#[inline(never)]
+fn next_unrecorded<'a>((source, rest): &mut (Source<'a>, Rest)) -> Option<Pair<'a>> {
+    Some(pair(source.attribute(&rest.next(source)?)))
+}
+
+#[cold]
+#[inline(never)]
+fn next_listed(list: &[Attribute<'static>], index: usize) -> Option<Pair<'static>> {
+    list.get(index).cloned().map(pair)
+}
+
+/// How far an iterator has got. Listed attributes use only the place's index.
+#[derive(Clone, Default)]
+struct Walk {
+    place: Place,
+    rest: Rest,
+}
+
+/// The iterator of [`Attributes::iter`].
+#[derive(Clone)]
+pub struct Iter<'s, 'a> {
+    attributes: &'s Attributes<'a>,
+    walk: Walk,
+}
+
+/// The iterator of a `for` loop that consumes [`Attributes`].
+#[derive(Clone)]
+pub struct IntoIter<'a> {
+    attributes: Attributes<'a>,
+    walk: Walk,
+}
+
+impl<'a> Iterator for Iter<'_, 'a> {
+    type Item = Attribute<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Attribute<'a>> {
+        self.attributes.next(&mut self.walk)
+    }
+}
+
+impl<'a> Iterator for IntoIter<'a> {
+    type Item = Attribute<'a>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Attribute<'a>> {
+        self.attributes.next(&mut self.walk)
+    }
+}
+
+impl FusedIterator for Iter<'_, '_> {}
+impl FusedIterator for IntoIter<'_> {}
+
+impl<'s, 'a> IntoIterator for &'s Attributes<'a> {
+    type Item = Attribute<'a>;
+    type IntoIter = Iter<'s, 'a>;
+
+    #[inline(always)]
+    fn into_iter(self) -> Iter<'s, 'a> {
+        self.iter()
+    }
+}
+
+impl<'a> IntoIterator for Attributes<'a> {
+    type Item = Attribute<'a>;
+    type IntoIter = IntoIter<'a>;
+
+    #[inline(always)]
+    fn into_iter(self) -> IntoIter<'a> {
+        IntoIter { walk: Walk::default(), attributes: self }
+    }
+}
