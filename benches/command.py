@@ -32,6 +32,12 @@ def speeds(document: bytes) -> None:
         print(f"{name:10}{speed:6.0f} MB/s{ratio:6.2f} x html5ever")
 
 
+def trace(page: Path) -> None:
+    """It prints some 50 bytes for each that it reads, so it gets one page."""
+    seconds = min(measure(TAGSIFT, "trace", str(page)).seconds for _ in range(3))
+    print(f"{'trace':10}{page.stat().st_size / 1e6 / seconds:6.0f} MB/s")
+
+
 def small_file() -> None:
     times = []
     for _ in range(200):
@@ -68,5 +74,6 @@ if __name__ == "__main__":
     pages = sorted(Path(os.environ["TAGSIFT_PAGES"]).glob("*.html"))
     joined = b"".join(page.read_bytes() for page in pages).removeprefix(b"\xef\xbb\xbf")
     speeds(b"<meta charset=utf-8>" + joined)
+    trace(max(pages, key=lambda page: page.stat().st_size))
     small_file()
     long_pipe(joined, float(sys.argv[1]) if sys.argv[1:] else 2)

@@ -1,6 +1,6 @@
-"""Times text, links and tokenize beside turbohtml, selectolax and lxml, and on two threads.
+"""Times text, links and tokens beside turbohtml, selectolax and lxml, and on two threads.
 
-    TAGSIFT_PAGES=FOLDER python -m benches.python.peers [text] [links] [tokenize] [threads]
+    TAGSIFT_PAGES=FOLDER python -m benches.python.peers [text] [links] [tokenize] [attributes] [threads]
 
 The pages must be UTF-8. tagsift starts from bytes. Each peer gets bytes, or text that is already
 decoded where that is faster for it. No side resolves links, which only some peers can do natively.
@@ -67,6 +67,22 @@ def tagsift_tokens(html: bytes) -> None:
         _ = token.name or token.data
 
 
+def turbohtml_attributes(html: str) -> None:
+    start_tag = turbohtml.TokenType.START_TAG
+    for token in turbohtml.tokenize(html):
+        if token.type is start_tag:
+            for _name, _value in token.attrs:
+                pass
+
+
+def tagsift_attributes(html: bytes) -> None:
+    start_tag = tagsift.StartTag
+    for token in tagsift.tokenize(html, encoding="utf-8"):
+        if type(token) is start_tag:
+            for _name, _value in token.attributes.items():
+                pass
+
+
 CALLS: dict[str, dict[str, Call]] = {
     "text": {
         "tagsift": partial(tagsift.text, encoding="utf-8"),
@@ -92,6 +108,7 @@ CALLS: dict[str, dict[str, Call]] = {
         "selectolax": selectolax_tokens,
         "lxml": lxml_tokens,
     },
+    "attributes": {"tagsift": tagsift_attributes, "turbohtml": turbohtml_attributes},
 }
 
 
@@ -102,7 +119,7 @@ def each(call: Call, inputs: list[Any]) -> None:
 
 def found(workload: str, side: str, inputs: list[Any]) -> int | None:
     """How many letters, links or tokens a side finds, if that can be compared."""
-    if workload == "tokenize":
+    if workload in ("tokenize", "attributes"):
         tokenize: Any = {"tagsift": tagsift.tokenize, "turbohtml": turbohtml.tokenize}.get(side)
         return tokenize and sum(1 for html in inputs for _ in tokenize(html))
     results = map(CALLS[workload][side], inputs)
