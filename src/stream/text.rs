@@ -75,12 +75,9 @@ impl TextStream {
             #[inline(always)]
             |token| Ok(Some(token)),
             #[inline(always)]
-            |lexer, kind| {
-                let kind = self.bounds.check(lexer, text, kind);
-                match lexer.found(text).token_or_end(kind) {
-                    None => self.bounds.outcome(None),
-                    token => Ok(token),
-                }
+            |lexer, kind| match self.bounds.check(lexer, text, kind) {
+                Kind::Eof => self.bounds.outcome(()).map(|()| None),
+                kind => Ok(lexer.found(text).token_or_end(kind)),
             },
         )
     }
