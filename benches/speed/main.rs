@@ -41,7 +41,7 @@ fn side_by_side<Page: ?Sized>(
     contenders: &[&Contender<Page>],
 ) -> Vec<Duration> {
     const SLICES: usize = 64;
-    const ROUNDS: usize = 12;
+    const ROUNDS: usize = 40;
     let slices = pages.chunks(pages.len().div_ceil(SLICES).max(1));
     let mut best = vec![vec![Duration::MAX; slices.len()]; contenders.len()];
     for _ in 0..ROUNDS {
