@@ -50,11 +50,11 @@ pub(crate) fn next_part<S: Simd>(simd: S, bytes: &[u8], after: usize) -> Option<
 
 #[inline(always)]
 fn attribute<S: Simd>(simd: S, bytes: &[u8], start: usize) -> Option<Split> {
-    let plain_len = match bytes[start..].first_chunk() {
-        Some(window) => simd::plain_name_len::<0, S>(simd, window),
-        None => 0,
+    let (len, has_upper_case) = match bytes[start..].first_chunk() {
+        Some(window) => simd::name_len(simd, window, 0),
+        None => (0, false),
     };
-    let plain_end = run_end(bytes, start + plain_len, ENDS_ATTRIBUTE_NAME | CHANGES_IN_NAME)?;
+    let plain_end = run_end(bytes, start + len, ENDS_ATTRIBUTE_NAME | CHANGES_IN_NAME)?;
     // The first byte belongs to the name even if it is `=`.
     let name_end = run_end(bytes, plain_end.max(start + 1), ENDS_ATTRIBUTE_NAME)?;
     let mut split = Split {
@@ -63,7 +63,7 @@ fn attribute<S: Simd>(simd: S, bytes: &[u8], start: usize) -> Option<Split> {
         value_start: name_end,
         value_end: name_end,
         quoted: false,
-        name_dirty: name_end != plain_end,
+        name_dirty: has_upper_case || name_end != plain_end,
         value_dirty: false,
     };
     let equals = run_end(bytes, name_end, NOT_SPACE)?;

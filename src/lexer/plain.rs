@@ -48,7 +48,7 @@ impl Lexer {
                 if dirt == Dirt::Other {
                     break 'other self.take_other_text(input, len);
                 }
-                let text = &whole[pos..][dirt as usize..len];
+                let text = &whole[pos + dirt as usize..pos + len];
                 self.take(input, Kind::Text, pos, len, dirt != Dirt::None);
                 return built(Token::Character(Cow::Borrowed(text)));
             }
@@ -63,7 +63,7 @@ impl Lexer {
                     break 'other self.take_other_tag(input);
                 }
                 let name = &rest[2..end];
-                self.take_bare_tag(input, pos, 2..end);
+                self.take_bare_tag(input, pos, 2..end, false);
                 return built(Token::EndTag(tag(name, Slots::default(), false)));
             }
             let [_, name @ .., _, _] = head;
@@ -73,7 +73,7 @@ impl Lexer {
             }
             let name = &rest[1..end];
             if head[end] == b'>' {
-                self.take_bare_tag(input, pos, 1..end);
+                self.take_bare_tag(input, pos, 1..end, false);
             } else if let kind = self.take_tag_with_attributes(input, end)
                 && kind != Kind::StartTag
             {
@@ -95,11 +95,17 @@ impl Lexer {
 
     /// A tag at `start` that has nothing but a `name`.
     #[inline(always)]
-    fn take_bare_tag(&mut self, input: &str, start: usize, name: Range<usize>) -> Kind {
+    fn take_bare_tag(
+        &mut self,
+        input: &str,
+        start: usize,
+        name: Range<usize>,
+        dirty: bool,
+    ) -> Kind {
         let (kind, len) = (Kind::tag(name.start), name.end + ">".len());
         let lexeme = &mut self.machine.lexeme;
         (lexeme.name, lexeme.slots, lexeme.self_closing) = (name, Slots::default(), false);
-        self.take(input, kind, start, len, false)
+        self.take(input, kind, start, len, dirty)
     }
 
     /// A start tag with white space after its name.
@@ -199,23 +205,19 @@ impl Kernel for OtherTag<'_, '_> {
     fn run<S: Simd>(self, simd: S) -> Kind {
         let Self(lexer, input) = self;
         let pos = lexer.machine.pos;
-        match input.as_bytes()[pos..].first_chunk() {
-            Some::<&Window>(window @ [_, b'/', b'a'..=b'z', ..]) => {
-                let end = 2 + simd::plain_name_len::<2, S>(simd, window);
-                if window[end] == b'>' {
-                    return lexer.take_bare_tag(input, pos, 2..end);
-                }
+        let Some::<&Window>(window) = input.as_bytes()[pos..].first_chunk() else {
+            return lexer.advance_slowly(input);
+        };
+        let start = if window[1] == b'/' { "</".len() } else { "<".len() };
+        let (len, has_upper_case) = simd::name_len(simd, window, start);
+        let end = start + len;
+        match window[end] {
+            _ if !window[start].is_ascii_alphabetic() => lexer.advance_slowly(input),
+            b'>' => lexer.take_bare_tag(input, pos, start..end, has_upper_case),
+            next if next.is_ascii_whitespace() && start == "<".len() && !has_upper_case => {
+                lexer.take_tag_with_attributes(input, end)
             }
-            Some(window @ [_, b'a'..=b'z', ..]) => {
-                let end = 1 + simd::plain_name_len::<1, S>(simd, window);
-                if window[end] == b'>' {
-                    return lexer.take_bare_tag(input, pos, 1..end);
-                } else if window[end].is_ascii_whitespace() {
-                    return lexer.take_tag_with_attributes(input, end);
-                }
-            }
-            _ => {}
+            _ => lexer.advance_slowly(input),
         }
-        lexer.advance_slowly(input)
     }
 }

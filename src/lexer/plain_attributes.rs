@@ -65,7 +65,7 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     fn step(&mut self) -> ControlFlow<Stop> {
         let Some::<&Window>(window) = self.rest.first_chunk() else { return Break(Stop::NotPlain) };
-        let name = &window[1..=simd::plain_name_len::<1, S>(self.simd, window)];
+        let name = &window[1..=simd::plain_name_len(self.simd, window, 1)];
         let after = &window[1 + name.len()..];
         if !name.is_empty() && after.starts_with(b"=\"") {
             return self.quoted::<b'"'>(window, name);

@@ -93,15 +93,26 @@ impl<S: Simd> Block<S> {
     }
 }
 
-/// How many bytes from `FROM` on, 32 at most, can stand in a name unchanged and cannot end it.
-///
-/// Those are `-`, `0`..=`:` and the ASCII after `Z`. Read as signed, other UTF-8 is negative.
+/// How many bytes from `from` on, 32 at most, can stand in a name unchanged and cannot end it.
 #[inline(always)]
-pub(crate) fn plain_name_len<const FROM: usize, S: Simd>(simd: S, window: &Window) -> usize {
-    let bytes = u8x32::from_slice(simd, &window[FROM..FROM + 32]);
+pub(crate) fn plain_name_len<S: Simd>(simd: S, window: &Window, from: usize) -> usize {
+    name_run::<b'Z', S>(simd, window, from)
+}
+
+/// The same with upper-case letters let in, and whether there are any.
+#[inline(always)]
+pub(crate) fn name_len<S: Simd>(simd: S, window: &Window, from: usize) -> (usize, bool) {
+    let len = name_run::<b'@', S>(simd, window, from);
+    (len, len != plain_name_len(simd, window, from))
+}
+
+/// The run of `-`, `0`..=`:` and the ASCII after `LAST`. Read as signed, other UTF-8 is negative.
+#[inline(always)]
+fn name_run<const LAST: u8, S: Simd>(simd: S, window: &Window, from: usize) -> usize {
+    let bytes = u8x32::from_slice(simd, &window[from..from + 32]);
     let signed: i8x32<S> = bytes.bitcast();
     let digit_or_colon = (signed + (i8::MAX - b':' as i8)).simd_gt(i8::MAX - 11);
-    let plain = signed.simd_gt(b'Z' as i8) | bytes.simd_eq(b'-') | digit_or_colon;
+    let plain = signed.simd_gt(LAST as i8) | bytes.simd_eq(b'-') | digit_or_colon;
     (!plain.to_bitmask() as u32).trailing_zeros() as usize
 }
 
