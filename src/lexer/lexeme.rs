@@ -155,7 +155,7 @@ impl<'a> Found<'_, 'a> {
 }
 
 /// The other tokens, less their first string. A `Token` that came straight from a call would cost
-/// the usual ones a copy.
+/// the usual ones a copy, and a first string that came inside it would cost them a second branch.
 enum Rare<'a> {
     RawText,
     Comment,

@@ -110,7 +110,7 @@ struct Level {
 }
 
 impl Tracker {
-    /// Whether the lane is open, after a token that went the other way.
+    /// After a token that went the other way: whether the lane is open. If so, readies the nest.
     #[inline(always)]
     pub(super) fn calm_down(&mut self) -> bool {
         let current = self.stack.current().element;
