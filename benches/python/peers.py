@@ -1,7 +1,8 @@
 """Times text, links and tokens beside turbohtml, selectolax and lxml, and on two threads.
 
-    TAGSIFT_PAGES=FOLDER python -m benches.python.peers [text] [links] [tokenize] [attributes] [threads]
+    TAGSIFT_PAGES=FOLDER python -m benches.python.peers [PART...]
 
+The parts are text, links, tokenize, attributes and threads.
 The pages must be UTF-8. tagsift starts from bytes. Each peer gets bytes, or text that is already
 decoded where that is faster for it. No side resolves links, which only some peers can do natively.
 """
