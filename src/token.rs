@@ -3,6 +3,7 @@
 //! A string is [`Cow::Borrowed`] unless it differs from the source, and often even then.
 
 use std::borrow::Cow;
+use std::convert::Infallible;
 
 use crate::Attributes;
 
@@ -26,7 +27,16 @@ pub enum Token<'a> {
     ProcessingInstruction(ProcessingInstruction<'a>),
     /// The end of the input.
     Eof,
+    #[doc(hidden)]
+    Never(Never),
 }
+
+/// A variant that cannot be made. It is the largest, so the compiler keeps the discriminant in its
+/// spare values, after the others' fields. With a tag at the very start of its token, a `match`
+/// that has a `_` arm moves it out in the pieces that were just stored, and the CPU does not stall.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[repr(C, align(8))]
+pub struct Never([u8; size_of::<Tag>()], char, Infallible);
 
 /// A start or end tag.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

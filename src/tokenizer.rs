@@ -63,7 +63,11 @@ impl<'a> Tokenizer<'a> {
     /// The next token: [`Token::Eof`] at the end, and from then on.
     #[inline(always)]
     pub fn next_token(&mut self) -> Token<'a> {
-        self.next().unwrap_or(Token::Eof)
+        // `unwrap_or` would copy each token.
+        match self.next() {
+            Some(token) => token,
+            None => Token::Eof,
+        }
     }
 
     /// The next start tag. What comes before it is skipped without being decoded.

@@ -161,7 +161,7 @@ impl<'a, S: TreeSink> Bridge<'a, S> {
                     force_quirks: doctype.force_quirks,
                 }));
             }
-            Token::Eof => {}
+            Token::Eof | Token::Never(_) => {}
         }
         Ok(())
     }

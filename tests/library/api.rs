@@ -50,6 +50,14 @@ fn tokens_are_plain_values() {
 }
 
 #[test]
+#[cfg(target_pointer_width = "64")]
+fn a_tag_stands_at_the_start_of_its_token() {
+    let token = Tokenizer::new("<a>").next_token();
+    let Token::StartTag(tag) = &token else { panic!("{token:?}") };
+    assert!(std::ptr::addr_eq(tag, &token));
+}
+
+#[test]
 fn a_manual_tokenizer_obeys_only_its_caller() {
     let mut tokenizer = Tokenizer::manual("<script><b><![CDATA[x]]><![CDATA[y]]><i></B>&lt;");
     assert_eq!(show(tokenizer.by_ref().take(3)), ["<script>", "<b>", "[[x]]"]);
