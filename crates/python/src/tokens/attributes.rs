@@ -2,7 +2,7 @@
 //! tag's source until Python asks for them all.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use pyo3::exceptions::PyKeyError;
 use pyo3::intern;
@@ -15,14 +15,18 @@ use super::StartTag;
 /// A look-up reads the source anew. In a longer tag, many look-ups would take quadratic time.
 const LONGEST_REREAD: usize = 1024;
 
+/// The sources of a batch's start tags. Python counts its owners, which needs no atomic.
+#[pyclass(module = "tagsift", frozen)]
+pub(super) struct Sources(pub(super) String);
+
 pub(super) struct Store {
     /// A string, and the part of it that is the tag. `None` if Python made the tag.
-    source: Option<(Arc<String>, Range<usize>)>,
+    source: Option<(Py<Sources>, Range<usize>)>,
     dict: OnceLock<Py<PyDict>>,
 }
 
 impl Store {
-    pub(super) fn written(sources: Arc<String>, range: Range<usize>) -> Self {
+    pub(super) fn written(sources: Py<Sources>, range: Range<usize>) -> Self {
         Self { source: Some((sources, range)), dict: OnceLock::new() }
     }
 
@@ -30,16 +34,18 @@ impl Store {
         Self { source: None, dict: dict.into() }
     }
 
-    fn source(&self) -> &str {
-        self.source.as_ref().map_or("", |(sources, range)| &sources[range.clone()])
-    }
-
     fn reread(&self) -> tagsift::Attributes<'_> {
-        Tokenizer::manual(self.source()).next_start_tag().unwrap_or_default().attributes
+        // With the tags that follow it in sight, the tokenizer can take its fastest lane.
+        let rest = self.source.as_ref().map_or("", |(all, range)| &all.get().0[range.start..]);
+        match Tokenizer::manual(rest).next() {
+            Some(tagsift::Token::StartTag(tag)) => tag.attributes,
+            _ => tagsift::Attributes::default(),
+        }
     }
 
     fn prefers_source(&self) -> bool {
-        self.dict.get().is_none() && self.source().len() <= LONGEST_REREAD
+        self.dict.get().is_none()
+            && self.source.as_ref().is_some_and(|(_, range)| range.len() <= LONGEST_REREAD)
     }
 
     /// All of them. Twins of the tag share this dict, so Python never gets hold of it.

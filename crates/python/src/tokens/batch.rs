@@ -4,49 +4,49 @@
 //! `<li>`, a line's indent. The objects are immutable, so equal tokens in a batch share one.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::ops::Range;
 
 use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
+use pyo3::{IntoPyObjectExt, PyClass};
 use tagsift::Token as Found;
 
-use super::attributes::Store;
+use super::attributes::{Sources, Store};
 use super::classes::{Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag};
 
 /// The most places in a batch's table of strings. A power of two.
 const PLACES: usize = 4096;
 
-/// What an object is made from, besides its string.
-#[derive(Clone, Copy, PartialEq)]
+/// Objects are made a kind at a time, in this order, which spares a branch that no CPU could guess.
+#[derive(Clone, Copy)]
 enum Kind {
-    /// The `str` of a tag's name.
+    /// The `str` of a start tag's name.
     Name,
-    /// The string is the tag's source, from which its attributes are read on demand.
-    StartTag,
-    SelfClosingTag,
     EndTag,
     Character,
     Comment,
     Cdata,
-    /// It is whole in `Batch::rare`.
+    StartTag,
     Rare,
 }
 
-struct Entry<'a> {
-    kind: Kind,
-    string: Cow<'a, str>,
-    /// For a start tag the entry of its name, and for a rare token its place among them.
-    link: u32,
+/// A start tag. Its attributes are read from its source on demand.
+struct Tag {
+    source: Range<usize>,
+    name: u32,
+    self_closing: bool,
 }
 
 pub(super) struct Batch<'a> {
+    /// For each kind that is made from a string alone.
+    strings: [Vec<Cow<'a, str>>; Kind::StartTag as usize],
+    tags: Vec<Tag>,
+    sources: String,
     rare: Vec<Found<'static>>,
-    /// One for each object to make.
-    entries: Vec<Entry<'a>>,
-    /// The entry of each token.
-    order: Vec<u32>,
-    /// By a string's hash, the entry that last had it. A collision only costs an object.
+    /// Each token's kind, and the place of its object among those of that kind.
+    order: Vec<(Kind, u32)>,
+    /// By a string's hash, the place that last had it. A collision only costs an object.
     seen: Vec<u32>,
 }
 
@@ -55,8 +55,10 @@ impl<'a> Batch<'a> {
     pub(super) fn new(size: usize) -> Self {
         let tokens = (size / 32).clamp(16, PLACES);
         Self {
+            strings: [32, 32, tokens / 4, 0, 0].map(Vec::with_capacity),
+            tags: Vec::with_capacity(tokens / 4),
+            sources: String::with_capacity(tokens * 16),
             rare: Vec::new(),
-            entries: Vec::with_capacity(tokens / 2),
             order: Vec::with_capacity(tokens),
             seen: vec![u32::MAX; tokens.next_power_of_two()],
         }
@@ -77,90 +79,100 @@ impl<'a> Batch<'a> {
     ) {
         let entry = match token {
             Found::StartTag(tag) => {
-                let kind = if tag.self_closing { Kind::SelfClosingTag } else { Kind::StartTag };
-                match self.find(kind, source) {
-                    Ok(entry) => entry,
-                    Err(slot) => {
-                        let link = self.plain(Kind::Name, tag.name, keep);
-                        self.add(slot, Entry { kind, string: keep(source.into()), link })
-                    }
+                let slot = self.slot(Kind::StartTag, source);
+                let written = |tag: &Tag| &self.sources.as_bytes()[tag.source.clone()];
+                if self.tags.get(self.seen[slot] as usize).map(written) == Some(source.as_bytes()) {
+                    (Kind::StartTag, self.seen[slot])
+                } else {
+                    let (_, name) = self.string(Kind::Name, tag.name, keep);
+                    let start = self.sources.len();
+                    self.sources.push_str(source);
+                    self.seen[slot] = self.tags.len() as u32;
+                    let source = start..self.sources.len();
+                    self.tags.push(Tag { source, name, self_closing: tag.self_closing });
+                    (Kind::StartTag, self.seen[slot])
                 }
             }
-            Found::EndTag(tag) => self.plain(Kind::EndTag, tag.name, keep),
-            Found::Character(data) => self.plain(Kind::Character, data, keep),
-            Found::Comment(data) => self.plain(Kind::Comment, data, keep),
-            Found::Cdata(data) => self.plain(Kind::Cdata, data, keep),
-            rare => {
-                self.rare.push(rare.into_owned());
-                let link = self.rare.len() as u32 - 1;
-                self.add(0, Entry { kind: Kind::Rare, string: "".into(), link })
-            }
+            Found::EndTag(tag) => self.string(Kind::EndTag, tag.name, keep),
+            Found::Character(data) => self.string(Kind::Character, data, keep),
+            Found::Comment(data) => self.string(Kind::Comment, data, keep),
+            Found::Cdata(data) => self.string(Kind::Cdata, data, keep),
+            Found::Doctype(doctype) => self.rare(Found::Doctype(doctype)),
+            Found::ProcessingInstruction(it) => self.rare(Found::ProcessingInstruction(it)),
+            _ => return,
         };
         self.order.push(entry);
     }
 
     #[inline(always)]
-    fn plain<'t>(
+    fn string<'t>(
         &mut self,
         kind: Kind,
         string: Cow<'t, str>,
         keep: impl Fn(Cow<'t, str>) -> Cow<'a, str>,
-    ) -> u32 {
-        match self.find(kind, &string) {
-            Ok(entry) => entry,
-            Err(slot) => self.add(slot, Entry { kind, string: keep(string), link: 0 }),
+    ) -> (Kind, u32) {
+        let slot = self.slot(kind, &string);
+        let (strings, place) = (&mut self.strings[kind as usize], &mut self.seen[slot]);
+        if strings.get(*place as usize) != Some(&string) {
+            *place = strings.len() as u32;
+            strings.push(keep(string));
         }
+        (kind, *place)
     }
 
-    /// The entry that is equal, or else the slot for a new one.
-    #[inline(always)]
-    fn find(&self, kind: Kind, string: &str) -> Result<u32, usize> {
-        let slot = (hash(string.as_bytes()) ^ kind as usize) & (self.seen.len() - 1);
-        let index = self.seen[slot];
-        match self.entries.get(index as usize) {
-            Some(entry) if entry.kind == kind && entry.string == string => Ok(index),
-            _ => Err(slot),
-        }
+    fn rare(&mut self, token: Found<'_>) -> (Kind, u32) {
+        self.rare.push(token.into_owned());
+        (Kind::Rare, self.rare.len() as u32 - 1)
     }
 
     #[inline(always)]
-    fn add(&mut self, slot: usize, entry: Entry<'a>) -> u32 {
-        self.seen[slot] = self.entries.len() as u32;
-        self.entries.push(entry);
-        self.seen[slot]
+    fn slot(&self, kind: Kind, string: &str) -> usize {
+        (hash(string.as_bytes()) ^ kind as usize) & (self.seen.len() - 1)
     }
 
     pub(super) fn into_list(self, py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
-        let is_tag = |entry: &&Entry| matches!(entry.kind, Kind::StartTag | Kind::SelfClosingTag);
-        let mut sources = String::with_capacity(
-            self.entries.iter().filter(is_tag).map(|entry| entry.string.len()).sum(),
-        );
-        self.entries.iter().filter(is_tag).for_each(|entry| sources.push_str(&entry.string));
-        let (sources, mut end) = (Arc::new(sources), 0);
-        let mut objects: Vec<Bound<'_, PyAny>> = Vec::with_capacity(self.entries.len());
-        for Entry { kind, string, link } in self.entries {
-            let text = || PyString::new(py, &string);
-            objects.push(match kind {
-                Kind::Name => text().into_any(),
-                Kind::StartTag | Kind::SelfClosingTag => {
-                    end += string.len();
-                    let attributes = Store::written(sources.clone(), end - string.len()..end);
-                    let tag = StartTag::of(
-                        objects[link as usize].clone(),
-                        attributes,
-                        kind == Kind::SelfClosingTag,
-                    );
-                    Bound::new(py, tag)?.into_any()
-                }
-                Kind::EndTag => Bound::new(py, EndTag::new(text()))?.into_any(),
-                Kind::Character => Bound::new(py, Character::new(text()))?.into_any(),
-                Kind::Comment => Bound::new(py, Comment::new(text()))?.into_any(),
-                Kind::Cdata => Bound::new(py, Cdata::new(text()))?.into_any(),
-                Kind::Rare => rare_object(py, &self.rare[link as usize])?,
-            });
-        }
-        PyList::new(py, self.order.into_iter().map(|entry| &objects[entry as usize]))
+        let [names, end_tags, characters, comments, sections] = &self.strings;
+        let names: Vec<_> = names.iter().map(|name| PyString::new(py, name).into_any()).collect();
+        let sources = Bound::new(py, Sources(self.sources))?;
+        let start_tag = |Tag { source, name, self_closing }| {
+            let attributes = Store::written(sources.clone().unbind(), source);
+            let tag = StartTag::of(names[name as usize].clone(), attributes, self_closing);
+            Ok(Bound::new(py, tag)?.into_any())
+        };
+        let objects = [
+            Vec::new(),
+            from_strings(py, end_tags, EndTag::new)?,
+            from_strings(py, characters, Character::new)?,
+            from_strings(py, comments, Comment::new)?,
+            from_strings(py, sections, Cdata::new)?,
+            each(self.tags.into_iter(), start_tag)?,
+            each(self.rare.iter(), |token| rare_object(py, token))?,
+        ];
+        let object = |(kind, place)| &objects[kind as usize][place as usize];
+        PyList::new(py, self.order.into_iter().map(object))
     }
+}
+
+/// As `map` and `collect`, which would not reserve the room.
+fn each<'py, T>(
+    items: impl ExactSizeIterator<Item = T>,
+    make: impl Fn(T) -> PyResult<Bound<'py, PyAny>>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let mut objects = Vec::with_capacity(items.len());
+    for item in items {
+        objects.push(make(item)?);
+    }
+    Ok(objects)
+}
+
+fn from_strings<'py, T: PyClass>(
+    py: Python<'py>,
+    strings: &[Cow<'_, str>],
+    new: impl Fn(Bound<'py, PyString>) -> PyClassInitializer<T>,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    each(strings.iter(), |string| {
+        Bound::new(py, new(PyString::new(py, string)))?.into_bound_py_any(py)
+    })
 }
 
 /// Of the length and a few of the bytes, so that it has no branch on the length.
