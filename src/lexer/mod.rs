@@ -117,7 +117,12 @@ impl Lexer {
         {
             return self.taken(input, kind);
         }
-        // A lane declines a start tag only if it is cut off. It gets one more try, with more input.
+        self.advance_past_lanes(input)
+    }
+
+    /// A lane declines a start tag only if it is cut off. It gets one more try, with more input.
+    #[inline(never)]
+    fn advance_past_lanes(&mut self, input: &str) -> Kind {
         let m = &self.machine;
         if self.fresh && !m.last && matches!(input.as_bytes()[m.start..], [b'<', b'a'..=b'z', ..]) {
             return self.follow(input, Kind::Pending);

@@ -161,7 +161,7 @@ impl Kernel for OtherAttributes<'_, '_> {
         lexer.machine.lexeme.dirty = false;
         match lanes::attributes(simd, &mut lexer.machine, input.as_bytes(), lexer.progress) {
             Some(kind) => lexer.taken(input, kind),
-            None => lexer.advance_slowly(input),
+            None => lexer.advance_past_lanes(input),
         }
     }
 }

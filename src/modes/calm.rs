@@ -2,13 +2,16 @@
 //!
 //! The tracker is calm when text has no effect on it and it is in the body or a table. Most start
 //! tags then only push an element that its end tag pops again. Such elements wait in a [`Nest`],
-//! and reach the tracker only if some other tag comes while they are open.
+//! and reach the tracker only if a tag that depends on them comes while they are open.
 
 use super::element::Element::{self, *};
 use super::element::{BLOCK, FORMATTING, IMPLIED_END, Name, SPECIAL};
+use super::formatting::attributes_fingerprint;
 use super::stack::Node;
 use super::tracker::{MAX_DEPTH, Mode, Tracker};
-use crate::Namespace;
+use crate::attributes::Source;
+use crate::attributes::slots::Slots;
+use crate::{Attributes, Namespace};
 
 /// What can keep a start tag out of the nest, a bit each.
 type Bars = u16;
@@ -21,15 +24,13 @@ const OPEN_OTHER_FORMATTING: Bars = 1 << 3;
 /// directly in it.
 const INHERITED: Bars = (1 << 4) - 1;
 const IN_HEADING: Bars = 1 << 4;
-/// The tracker would need to compare them later, when a stream no longer has them.
-const HAS_ATTRIBUTES: Bars = 1 << 5;
-const NOT_IN_BODY: Bars = 1 << 6;
-const NOT_IN_LIST: Bars = 1 << 7;
-const NOT_IN_SELECT: Bars = 1 << 8;
-const NOT_IN_TABLE: Bars = 1 << 9;
-const NOT_IN_SECTION: Bars = 1 << 10;
-const NOT_IN_ROW: Bars = 1 << 11;
-const ALWAYS: Bars = 1 << 12;
+const NOT_IN_BODY: Bars = 1 << 5;
+const NOT_IN_LIST: Bars = 1 << 6;
+const NOT_IN_SELECT: Bars = 1 << 7;
+const NOT_IN_TABLE: Bars = 1 << 8;
+const NOT_IN_SECTION: Bars = 1 << 9;
+const NOT_IN_ROW: Bars = 1 << 10;
+const ALWAYS: Bars = 1 << 11;
 
 #[derive(Clone, Copy)]
 #[repr(align(8))]
@@ -56,9 +57,7 @@ impl Rule {
             Tr => (NOT_IN_SECTION, NOT_IN_BODY),
             Td | Th => (NOT_IN_ROW, 0),
             Svg | Math | Image | Nobr => (ALWAYS, 0),
-            _ if sets & FORMATTING != 0 => {
-                (OPEN_OTHER_FORMATTING | HAS_ATTRIBUTES, OPEN_OTHER_FORMATTING)
-            }
+            _ if sets & FORMATTING != 0 => (OPEN_OTHER_FORMATTING, OPEN_OTHER_FORMATTING),
             _ if sets & BLOCK != 0 => (OPEN_P, 0),
             _ if is_void || sets & (SPECIAL | IMPLIED_END) == 0 => (0, 0),
             _ => (ALWAYS, 0),
@@ -97,9 +96,15 @@ const DEPTH: usize = 32;
 /// The open elements that the tracker has not been told of.
 #[derive(Clone, Default)]
 pub(super) struct Nest {
-    /// Level 0 stands for the tracker's current node. Its key is 0, which no name has.
+    /// Level 0 stands for the HTML element that they are in. Its key is 0, which no name has.
     levels: [Level; DEPTH],
     depth: usize,
+}
+
+impl Nest {
+    pub(super) fn clear(&mut self) {
+        self.depth = 0;
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -107,6 +112,23 @@ struct Level {
     key: u64,
     element: Element,
     bars: Bars,
+    /// Where the tag starts in the input, or the fingerprint of its attributes once it `has_left`.
+    tag: u64,
+    has_left: bool,
+}
+
+impl Level {
+    /// The tracker compares those of formatting elements, but never finds two `a`s to compare.
+    fn attributes(&self, input: &str) -> u64 {
+        if self.has_left {
+            self.tag
+        } else if self.element.is(FORMATTING) && self.element != A {
+            let source = Source { input: &input[self.tag as usize..], slots: Slots::UNKNOWN };
+            attributes_fingerprint(&Attributes::written(source))
+        } else {
+            0
+        }
+    }
 }
 
 impl Tracker {
@@ -140,16 +162,18 @@ impl Tracker {
     ///
     /// Names come in no order that a CPU could guess, so there is no branch on the name.
     #[inline(always)]
-    pub(super) fn open_calmly(&mut self, name: Name, is_bare: bool) -> bool {
+    pub(super) fn open_calmly(&mut self, name: Name, start: usize) -> bool {
         let (Nest { levels, depth }, rule) = (&mut self.nest, RULES[name.element as usize]);
         let Some([parent, level, ..]) = levels.get_mut(*depth..) else { return false };
-        if (parent.bars | (Bars::from(!is_bare) * HAS_ATTRIBUTES)) & rule.barred_by != 0 {
+        if parent.bars & rule.barred_by != 0 {
             return false;
         }
         *level = Level {
             key: name.key,
             element: name.element,
             bars: parent.bars & rule.keeps | rule.bars,
+            tag: start as u64,
+            has_left: false,
         };
         *depth += usize::from(rule.opens);
         self.earn();
@@ -167,20 +191,39 @@ impl Tracker {
         closes
     }
 
+    /// A stream is about to drop or move `input`.
+    #[cfg(feature = "encoding")]
+    pub(super) fn let_go_of(&mut self, input: &str) {
+        for level in &mut self.nest.levels[1..=self.nest.depth] {
+            (level.tag, level.has_left) = (level.attributes(input), true);
+        }
+    }
+
     /// Opens the elements of the nest in earnest.
     #[inline(always)]
-    pub(super) fn empty_nest(&mut self) {
+    pub(super) fn empty_nest(&mut self, input: &str) {
+        if self.nest.depth > 0 {
+            self.open_nest(input);
+        }
+    }
+
+    #[inline(never)]
+    fn open_nest(&mut self, input: &str) {
+        // These were opened inside the nest.
+        let foreign = self.stack.innermost_foreign().to_vec();
+        self.stack.pop_from(self.stack.len() - foreign.len());
         for depth in 1..=std::mem::take(&mut self.nest.depth) {
-            let Level { key, element, .. } = self.nest.levels[depth];
+            let level @ Level { key, element, .. } = self.nest.levels[depth];
             if element.is(FORMATTING) {
                 // The weight matters only to a gauge, which does not use this lane.
-                self.push_formatting(element, 0, 0);
+                self.push_formatting(element, level.attributes(input), 0);
             } else if let Some(mode) = Mode::inside(element) {
                 self.push_part(element, mode);
             } else {
                 self.stack.push(Node::html(Name { element, key }));
             }
         }
+        self.stack.extend(foreign);
     }
 }
 

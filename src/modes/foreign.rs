@@ -1,7 +1,8 @@
 //! The [dispatcher](https://html.spec.whatwg.org/multipage/parsing.html#tree-construction-dispatcher)
 //! and the rules for [SVG and MathML](https://html.spec.whatwg.org/multipage/parsing.html#parsing-main-inforeign).
 
-use super::element::{BREAKOUT, Element, Name};
+use super::element::Element::{self, Iframe, Script, Style, Svg};
+use super::element::{BREAKOUT, Name};
 use super::stack::{Node, Point};
 use super::tracker::{Mode, Tag, Tracker};
 use crate::Namespace;
@@ -22,14 +23,16 @@ impl Tracker {
         if namespace != Namespace::Html && self.foreign_start_tag(tag) {
             return namespace;
         }
+        // These do the same whatever is open.
+        if !matches!(tag.name.element, Script | Style | Iframe | Svg) {
+            self.empty_nest(tag.token.input);
+        }
         self.html_start_tag(tag);
         match tag.name.element {
-            Element::Svg | Element::Math
-                if matches!(self.mode, Mode::InFrameset | Mode::InColumnGroup) =>
-            {
+            Svg | Element::Math if matches!(self.mode, Mode::InFrameset | Mode::InColumnGroup) => {
                 Namespace::Html
             }
-            Element::Svg => Namespace::Svg,
+            Svg => Namespace::Svg,
             Element::Math => Namespace::MathMl,
             _ => Namespace::Html,
         }
@@ -37,12 +40,13 @@ impl Tracker {
 
     /// Returns the tag's namespace.
     #[inline(always)]
-    pub(super) fn end_tag(&mut self, name: Name) -> Namespace {
+    pub(super) fn end_tag(&mut self, name: Name, input: &str) -> Namespace {
         if self.namespace() != Namespace::Html
             && let Some(namespace) = self.foreign_end_tag(name)
         {
             return namespace;
         }
+        self.empty_nest(input);
         self.html_end_tag(name);
         Namespace::Html
     }
@@ -53,7 +57,7 @@ impl Tracker {
         let Node { namespace, point, .. } = *self.adjusted();
         match (point, element) {
             (Point::Text, Element::Mglyph | Element::Malignmark) => {}
-            (Point::Html | Point::Text, _) | (Point::Annotation, Element::Svg) => return false,
+            (Point::Html | Point::Text, _) | (Point::Annotation, Svg) => return false,
             _ => {}
         }
         let styles = |name| tag.token.attributes().get(name).is_some();

@@ -7,16 +7,22 @@
 use super::element::{Element, SPECIAL, fingerprint};
 use super::stack::{Node, Scope};
 use super::tracker::{Tag, Tracker};
+use crate::Attributes;
 
 #[derive(Clone, Copy)]
 pub(super) struct Entry {
     element: Element,
-    /// The same for equal attributes in any order.
+    /// Their [fingerprint](attributes_fingerprint).
     attributes: u64,
     /// The element is open if the stack has this `id` at this `index`.
     id: u64,
     index: usize,
     weight: u64,
+}
+
+/// The same for equal attributes in any order.
+pub(super) fn attributes_fingerprint(attributes: &Attributes) -> u64 {
+    attributes.iter().map(fingerprint).fold(0, u64::wrapping_add)
 }
 
 /// What a real tree builder pays for a copy: the tag's bytes, and some for the node.
@@ -94,7 +100,7 @@ impl Tracker {
                 self.adoption_agency(element);
                 self.reopen_formatting();
             }
-            attributes = tag.token.attributes().iter().map(fingerprint).fold(0, u64::wrapping_add);
+            attributes = attributes_fingerprint(&tag.token.attributes());
             // The Noah's Ark clause: no more than three alike.
             let (mut alike, mut compared) = (0, 0);
             let third = self.find_entry(|entry| {

@@ -105,10 +105,7 @@ impl Modes {
     fn follow_name_calmly(&mut self, lexeme: &Lexeme, kind: Kind, name: Name) -> bool {
         let Follower::Tracker(tracker) = &mut self.follower else { return false };
         if kind == Kind::StartTag {
-            tracker.open_calmly(
-                name,
-                lexeme.span.start + lexeme.name.end + ">".len() == lexeme.span.end,
-            )
+            tracker.open_calmly(name, lexeme.span.start)
         } else {
             tracker.close_calmly(name.key)
         }
@@ -160,6 +157,14 @@ impl Modes {
     #[inline]
     pub(crate) fn is_put_off(&self) -> bool {
         matches!(self.follower, Follower::Skim(_))
+    }
+
+    /// A stream is about to drop or move `input`, which the tokens so far were found in.
+    #[cfg(feature = "encoding")]
+    pub(crate) fn let_go_of(&mut self, input: &str) {
+        if let Follower::Tracker(tracker) = &mut self.follower {
+            tracker.let_go_of(input);
+        }
     }
 
     /// The caller has chosen the mode, so an end tag that follows is an ordinary one.

@@ -123,6 +123,11 @@ impl Stack {
         &self.nodes[self.nodes.len() - 1]
     }
 
+    /// The foreign elements inside the innermost HTML one.
+    pub(super) fn innermost_foreign(&self) -> &[Node] {
+        self.nodes.rsplit(|node| node.namespace == Namespace::Html).next().unwrap_or_default()
+    }
+
     #[inline(always)]
     pub(super) fn has(&self, element: Element) -> bool {
         self.counts[element as usize] > 0
@@ -140,6 +145,12 @@ impl Stack {
         self.counts[node.element as usize] += 1;
         self.nodes.push(Node { id: self.last_id, ..node });
         self.last_id
+    }
+
+    pub(super) fn extend(&mut self, nodes: Vec<Node>) {
+        for node in nodes {
+            self.push(node);
+        }
     }
 
     #[inline(always)]

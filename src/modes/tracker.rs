@@ -141,18 +141,13 @@ impl Tracker {
             Kind::Text if self.text_matters() => self.text(&token.text(), skip_newline),
             Kind::StartTag => {
                 let tag = Tag { name: tag_name(token), token: &token };
-                // These do the same whatever is open.
-                if !matches!(tag.name.element, Element::Script | Element::Style | Element::Iframe) {
-                    self.empty_nest();
-                }
                 *namespace = self.start_tag(tag);
                 self.settle();
                 return self.in_raw_text.then_some(tag.name.element);
             }
             Kind::EndTag if self.in_raw_text => self.in_raw_text = false,
             Kind::EndTag => {
-                self.empty_nest();
-                *namespace = self.end_tag(tag_name(token));
+                *namespace = self.end_tag(tag_name(token), token.input);
                 self.settle();
             }
             Kind::Cdata => self.text(&token.data(Context::Cdata), false),
@@ -259,13 +254,11 @@ impl Tracker {
     /// foreign elements. It keeps as many as a skim follows, so the two never disagree.
     #[cold]
     fn forget(&mut self) {
-        let foreign =
-            self.stack.nodes().iter().rev().take_while(|node| node.namespace != Namespace::Html);
-        let kept: Vec<Node> = foreign.take(skim::DEPTH).copied().collect();
+        let foreign = self.stack.innermost_foreign();
+        let kept = foreign[foreign.len().saturating_sub(skim::DEPTH)..].to_vec();
         self.stack.pop_from(1);
-        for node in kept.into_iter().rev() {
-            self.stack.push(node);
-        }
+        self.stack.extend(kept);
+        self.nest.clear();
         self.stack.credit = self.stack.credit.max(0);
         self.formatting.clear();
         self.template_modes.clear();

@@ -41,6 +41,7 @@ impl TextStream {
             if let Some((_, counted)) = &mut self.lines {
                 *counted = 0;
             }
+            self.lexer.modes.let_go_of(&self.buffer);
             self.buffer.drain(..done);
             self.bounds.base += done as u64;
             self.lexer.machine.drop_front(done);

@@ -127,6 +127,31 @@ fn a_token_knows_its_namespace_and_its_mode() {
 }
 
 #[test]
+fn a_stream_compares_formatting_tags_that_have_left_its_buffer() {
+    // Only three alike are reopened. A fourth `b` that differs is left to close the `svg`.
+    for (first, ends_svg) in [("<b id=1>", false), ("<b id=2>", true), ("<b>", true)] {
+        let prefix =
+            format!("x<p>{first}<b id=1><b id=1><b id=1></p>y</b></b></b><svg></b><style>");
+        assert_eq!(is_raw(&prefix, Options::new()), ends_svg, "{prefix}");
+        let html = prefix + "<b>";
+        assert_eq!(modes_match_a_parser(&html, Setup::default()), None);
+        for size in 1..html.len() {
+            chunks_change_nothing(html.as_bytes(), &[size], Options::new(), EncodingHints::new());
+        }
+    }
+}
+
+#[test]
+fn past_the_bounds_the_elements_around_an_svg_are_forgotten_too() {
+    let html = format!("x<div><svg>{}</div><![CDATA[y]]>", "<g>".repeat(100_001));
+    for lanes in [true, false] {
+        let mut tokenizer = Tokenizer::with_options(&html, Options::new().fast_lanes(lanes));
+        assert_eq!(tokenizer.by_ref().last(), Some(Token::Cdata("y".into())));
+        assert!(!tokenizer.is_exact());
+    }
+}
+
+#[test]
 fn deep_pages_stay_exact() {
     let html = format!("<section>{}<svg></section><style><b>", "<div><p><span>x".repeat(30_000));
     let mut tokenizer = Tokenizer::new(&html);

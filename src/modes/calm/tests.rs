@@ -9,18 +9,18 @@ use crate::lexer::{Kind, Lexer};
 use crate::modes::Follower;
 
 /// What the tracker knows, and how many elements of that wait in its nest.
-fn state(lexer: &Lexer) -> (impl PartialEq + Debug, usize) {
+fn state(lexer: &Lexer, input: &str) -> (impl PartialEq + Debug + use<>, usize) {
     let Follower::Tracker(tracker) = &lexer.modes.follower else { unreachable!() };
     let (mut tracker, waiting) = (tracker.clone(), tracker.nest.depth);
-    tracker.empty_nest();
+    tracker.empty_nest(input);
     let nodes: Vec<_> = tracker.stack.nodes().iter().map(|node| node.key).collect();
     ((tracker.mode as u8, nodes, tracker.listed()), waiting)
 }
 
 /// Mostly well nested.
 fn document(random: &mut Random) -> String {
-    const TAGS: &str = "div div span p a a b b i b\tid=1 ul li li h1 h2 button input select option br \
-        table table tbody tr td th script svg desc template form nobr custom-element";
+    const TAGS: &str = "div div span p a a b b i b\tid=1 b\tid=2 ul li li h1 h2 button input select option br \
+        table table tbody tr td th script svg svg g desc template form nobr custom-element";
     let tags = Vec::from_iter(TAGS.split(' '));
     let (mut html, mut open) =
         (String::from(["x", "<!DOCTYPE html>x"][random.below(2)]), Vec::new());
@@ -54,8 +54,8 @@ fn the_tracker_ends_up_as_it_would_without_the_lane() {
             [true, false].map(|lanes| Lexer::new(Options::new().fast_lanes(lanes), false));
         (fast.machine.last, plain.machine.last) = (true, true);
         while [&mut fast, &mut plain].map(|lexer| lexer.advance(&&*html)) != [Kind::Eof; 2] {
-            let (found, waiting) = state(&fast);
-            assert_eq!(found, state(&plain).0, "{}", &html[..fast.machine.start]);
+            let (found, waiting) = state(&fast, &html);
+            assert_eq!(found, state(&plain, &html).0, "{}", &html[..fast.machine.start]);
             waited += usize::from(waiting > 0);
         }
     }
