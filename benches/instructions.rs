@@ -17,7 +17,9 @@ const WORKLOADS: [(&str, Workload); 4] = [
     ("tokens", |page| workload::tokens(Tokenizer::new(page)).bytes),
     ("links", |page| workload::links(Tokenizer::new(page)).bytes),
     ("stream", |page| {
-        workload::streamed_tokens(page.as_bytes(), 16 << 10, EncodingHints::new()).unwrap().bytes
+        workload::streamed_tokens::<false>(page.as_bytes(), 16 << 10, EncodingHints::new())
+            .unwrap()
+            .bytes
     }),
     ("references", |page| tagsift::decode_character_references(page).len()),
 ];

@@ -110,18 +110,22 @@ impl Bench {
 
     /// Bytes in 16 KiB chunks, beside the same work on a whole document.
     fn streams(&mut self, pages: &[String], fragments: &[String], options: Options) {
-        let stream =
-            |bytes: &[u8], hints| workload::streamed_tokens(bytes, 16 << 10, hints).unwrap();
+        let stream = |bytes: &[u8], hints| {
+            workload::streamed_tokens::<false>(bytes, 16 << 10, hints).unwrap()
+        };
         let whole = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
         // The pages are UTF-8, whatever they declare.
         let header = EncodingHints::new().content_type("text/html; charset=utf-8");
-        let contenders: [Contender; 3] = [
+        let contenders: [Contender; 4] = [
             ("tagsift", Finds::Same, &|page| stream(page.as_bytes(), header)),
             ("tagsift on &str", Finds::Same, &whole),
             ("html5ever", Finds::Same, &workload::html5ever::<false>),
+            ("tagsift, with a _ arm", Finds::SameItems, &|page| {
+                workload::streamed_tokens::<true>(page.as_bytes(), 16 << 10, header).unwrap()
+            }),
         ];
         self.job("chunks", pages, &contenders, &whole);
-        self.job("chunks, of fragments", fragments, &contenders, &whole);
+        self.job("chunks, of fragments", fragments, &contenders[..3], &whole);
 
         let unknown = EncodingHints::new();
         let decoded = |bytes: &[u8]| whole(&tagsift::decode(bytes, unknown).text);

@@ -58,6 +58,17 @@ impl Tally {
             _ => {}
         }
     }
+
+    /// With a `_` arm over the rare tokens, which the compiler makes slower.
+    #[inline(always)]
+    fn common_token(&mut self, token: Token) {
+        match token {
+            Token::StartTag(tag) => self.start_tag(tag),
+            Token::EndTag(tag) => self.read(&*tag.name),
+            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => self.read(&*text),
+            _ => {}
+        }
+    }
 }
 
 /// The tokens workload.
@@ -70,26 +81,19 @@ pub fn tokens(tokenizer: Tokenizer) -> Tally {
     tally
 }
 
-/// The tokens workload with a `_` arm over the rare tokens, which the compiler makes slower.
+/// The tokens workload with a `_` arm over the rare tokens.
 #[inline(never)]
 pub fn tokens_with_wildcard(tokenizer: Tokenizer) -> Tally {
     let mut tally = Tally::default();
     for token in tokenizer {
-        match token {
-            Token::StartTag(tag) => tally.start_tag(tag),
-            Token::EndTag(tag) => tally.read(&*tag.name),
-            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => {
-                tally.read(&*text)
-            }
-            _ => {}
-        }
+        tally.common_token(token);
     }
     tally
 }
 
-/// The tokens workload on bytes in chunks of `size`.
+/// The tokens workload on bytes in chunks of `size`, with a `_` arm if `WILDCARD`.
 #[inline(never)]
-pub fn streamed_tokens(
+pub fn streamed_tokens<const WILDCARD: bool>(
     bytes: &[u8],
     size: usize,
     hints: EncodingHints,
@@ -101,7 +105,7 @@ pub fn streamed_tokens(
             None => stream.finish(),
         }
         while let Some(token) = stream.next_token()? {
-            tally.token(token);
+            if WILDCARD { tally.common_token(token) } else { tally.token(token) }
         }
     }
     Ok(tally)

@@ -16,8 +16,10 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     black_box(match &**name {
         "library" => workload::tokens(Tokenizer::new(&html)),
         "links" => workload::links(Tokenizer::new(&html)),
-        "stream" => workload::streamed_tokens(html.as_bytes(), 16 << 10, EncodingHints::new())?,
-        "one-byte" => workload::streamed_tokens(html.as_bytes(), 1, EncodingHints::new())?,
+        "stream" => {
+            workload::streamed_tokens::<false>(html.as_bytes(), 16 << 10, EncodingHints::new())?
+        }
+        "one-byte" => workload::streamed_tokens::<false>(html.as_bytes(), 1, EncodingHints::new())?,
         "html5ever" => workload::html5ever::<false>(&html),
         _ => return Err(format!("no workload {name}").into()),
     });
