@@ -84,13 +84,24 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     pub(crate) fn any_of(self, set: &ByteSet) -> u64 {
         let table = u8x64::block_splat(u8x16::from_slice(self.0.simd, &set.0));
-        table.swizzle_dyn_within_blocks(self.0 & 0x0F).simd_eq(self.0).to_bitmask()
+        let places = if ignores_high_half(self.0.simd) { self.0 } else { self.0 & 0x0F };
+        table.swizzle_dyn_within_blocks(places).simd_eq(self.0).to_bitmask()
     }
 
     #[inline(always)]
     fn cr_or_nul(self) -> mask8x64<S> {
         self.0.simd_eq(b'\r') | self.0.simd_eq(0)
     }
+}
+
+/// Whether a swizzle is x86's `pshufb`. For ASCII that reads only the low half of a place, and for
+/// other bytes it gives 0, which they do not equal.
+#[inline(always)]
+fn ignores_high_half<S: Simd>(_simd: S) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return _simd.level().as_avx2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    false
 }
 
 /// How many bytes from `from` on, 32 at most, can stand in a name unchanged and cannot end it.
