@@ -109,7 +109,7 @@ impl Lexer {
     }
 
     /// A start tag with white space after its name.
-    #[inline(never)]
+    #[inline(always)]
     fn take_tag_with_attributes(&mut self, input: &&str, name_end: usize) -> Kind {
         self.machine.lexeme.name = "<".len()..name_end;
         let level = self.options.level;

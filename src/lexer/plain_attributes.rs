@@ -37,7 +37,7 @@ impl Kernel for PlainAttributes<'_, '_> {
         let recorder = scan.recorder.pause(&mut lexer.machine.lexeme.slots);
         let Stop::Close { self_closing } = stop else {
             lexer.progress = Progress { recorder, base: at + 1 - scan.gap, at };
-            return OtherAttributes(lexer, input).run_apart(simd);
+            return lexer.take_other_attributes(input);
         };
         lexer.machine.lexeme.self_closing = self_closing;
         lexer.take(input, Kind::StartTag, pos, at + 1 + usize::from(self_closing), false)
@@ -146,6 +146,14 @@ impl<S: Simd> Scan<'_, S> {
             _ if next.is_ascii_whitespace() => Continue(()),
             _ => Break(Stop::NotPlain),
         }
+    }
+}
+
+impl Lexer {
+    #[inline(never)]
+    fn take_other_attributes(&mut self, input: &&str) -> Kind {
+        let level = self.options.level;
+        OtherAttributes(self, input).run_short_at(level)
     }
 }
 
