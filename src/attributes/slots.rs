@@ -186,7 +186,7 @@ impl NameFilter {
     fn add(&mut self, name: &[u8], dirty: bool) -> bool {
         // Doubled, the bit that tells the cases apart falls out of the index.
         let letter = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0)) * 2;
-        let mut index = (letter(name.first()) * 5 + letter(name.last()) + name.len()) % 64;
+        let mut index = (letter(name.first()) * 3 + letter(name.last()) * 2 + name.len()) % 64;
         // NUL and U+FFFD make equal names of different lengths.
         if dirty && is_odd(name) {
             index = 0;

@@ -108,7 +108,7 @@ impl Lexer {
         self.take(input, kind, start, len, dirty)
     }
 
-    /// A start tag with white space after its name.
+    /// A start tag with white space after its name. Inlined, the choice of a level costs no jump.
     #[inline(always)]
     fn take_tag_with_attributes(&mut self, input: &&str, name_end: usize) -> Kind {
         self.machine.lexeme.name = "<".len()..name_end;

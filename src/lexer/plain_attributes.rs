@@ -13,6 +13,9 @@ use super::{Kind, Lexer, rarely};
 use crate::attributes::slots::{LONGEST_GAP, LONGEST_VALUE, PlainRecorder};
 use crate::simd::{self, Block, ByteSet, Found, Kernel, Window};
 
+/// Past this, a window would not hold a name and its `="`.
+const LAST_SPACE: usize = 31;
+
 /// Goes on from the white space after the name.
 pub(super) struct PlainAttributes<'l, 'a>(pub &'l mut Lexer, pub &'l &'a str);
 
@@ -22,20 +25,21 @@ impl Kernel for PlainAttributes<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Kind {
         let Self(lexer, input) = self;
-        let name_end = lexer.machine.lexeme.name.end;
-        let Some(rest) = input.as_bytes().get(lexer.machine.pos + name_end..) else {
+        let (pos, space) = (lexer.machine.pos, lexer.machine.lexeme.name.end);
+        let (Some(rest), 0..=LAST_SPACE) = (input.as_bytes().get(pos..), space) else {
             return lexer.advance_slowly(input);
         };
-        let mut scan = Scan { simd, rest, gap: name_end + 1, recorder: PlainRecorder::new(simd) };
+        let mut scan =
+            Scan { simd, rest, space, gap: space + 1, recorder: PlainRecorder::new(simd) };
         let stop = loop {
             if let Break(stop) = scan.step() {
                 break stop;
             }
         };
-        let pos = lexer.machine.pos;
         let at = input.len() - scan.rest.len() - pos;
         let recorder = scan.recorder.pause(&mut lexer.machine.lexeme.slots);
         let Stop::Close { self_closing } = stop else {
+            let at = at + scan.space;
             lexer.progress = Progress { recorder, base: at + 1 - scan.gap, at };
             return lexer.take_other_attributes(input);
         };
@@ -46,9 +50,11 @@ impl Kernel for PlainAttributes<'_, '_> {
 
 struct Scan<'a, S: Simd> {
     simd: S,
-    /// Starts with white space, until the scan stops.
+    /// At first the whole tag, so that looking for a value's end does not wait for the tag's name.
     rest: &'a [u8],
-    /// From the last value, or from the `<`, to the second byte of `rest`.
+    /// The place in `rest` of the white space to go on from.
+    space: usize,
+    /// From the last value, or from the `<`, to the byte after that.
     gap: usize,
     recorder: PlainRecorder<S>,
 }
@@ -65,8 +71,9 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     fn step(&mut self) -> ControlFlow<Stop> {
         let Some::<&Window>(window) = self.rest.first_chunk() else { return Break(Stop::NotPlain) };
-        let name = &window[1..=simd::plain_name_len(self.simd, window, 1)];
-        let after = &window[1 + name.len()..];
+        let start = self.space + 1;
+        let (name, after) =
+            window[start..].split_at(simd::plain_name_len(self.simd, window, start));
         if !name.is_empty() && after.starts_with(b"=\"") {
             return self.quoted::<b'"'>(window, name);
         }
@@ -74,7 +81,9 @@ impl<S: Simd> Scan<'_, S> {
         match after {
             _ if name.is_empty() => self.pass_spaces(window),
             [b'=', b'\'', ..] => self.quoted::<b'\''>(window, name),
-            [b'>', ..] | [b' ', b'a'..=b'z' | b'/', ..] => self.record(name, None, 1 + name.len()),
+            [b'>', ..] | [b' ', b'a'..=b'z' | b'/', ..] => {
+                self.record(name, None, start + name.len())
+            }
             _ => Break(Stop::NotPlain),
         }
     }
@@ -82,33 +91,34 @@ impl<S: Simd> Scan<'_, S> {
     /// Goes on from the last of several spaces, or stops at the tag's end after one.
     #[inline(always)]
     fn pass_spaces(&mut self, window: &Window) -> ControlFlow<Stop> {
-        let len = match window[1] {
+        let len = match window[self.space + 1] {
             b'>' | b'/' => 1,
             _ => {
                 let spaces =
                     Block::new(self.simd, window).any_of(&const { ByteSet::of(b" \t\n\r") });
-                (!(spaces >> 1)).trailing_zeros() as usize
+                (!(spaces >> self.space >> 1)).trailing_zeros() as usize
             }
         };
         if len == 0 || self.gap + len > LONGEST_GAP {
             return Break(Stop::NotPlain);
         }
         self.gap += len;
-        self.pass(len)
+        self.pass(self.space + len)
     }
 
     #[inline(always)]
     fn quoted<const QUOTE: u8>(&mut self, window: &Window, name: &[u8]) -> ControlFlow<Stop> {
-        let start = " =\"".len() + name.len();
-        // Past the white space, which may be CR, the first of these is the opening quote. Looking
-        // for the second does not wait for the name's length.
-        let hits = Block::new(self.simd, window).any_of(&const { ByteSet::with_dirt(QUOTE) }) & !1;
+        let start = self.space + " =\"".len() + name.len();
+        // Unless the white space is CR, the first of these is the opening quote. Looking for the
+        // second does not wait for the name's length.
+        let hits = Block::new(self.simd, window).any_of(&const { ByteSet::with_dirt(QUOTE) });
         let end = (hits & hits.wrapping_sub(1)).trailing_zeros() as usize;
-        if window[end] == QUOTE {
+        if window[end] == QUOTE && end >= start {
             return self.record(name, Some((end - start, false)), end + 1);
         }
         rarely();
-        let Found { at: end, dirty } = simd::find::<false, QUOTE, S>(self.simd, self.rest, end);
+        let Found { at: end, dirty } =
+            simd::find::<false, QUOTE, S>(self.simd, self.rest, end.max(start));
         if end > LONGEST_VALUE || end + 1 >= self.rest.len() {
             return Break(Stop::NotPlain);
         }
@@ -133,7 +143,7 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     fn pass(&mut self, len: usize) -> ControlFlow<Stop> {
         let next = self.rest[len];
-        self.rest = &self.rest[len..];
+        (self.rest, self.space) = (&self.rest[len..], 0);
         if next == b'>' {
             return Break(Stop::Close { self_closing: false });
         }
