@@ -41,6 +41,9 @@ ARCHIVES: dict[str, Shape] = {
         BASE + b"><a href=" + repeat(b"x/", n // 2) + repeat(b"../", n // 2) + b">"
     ),
     "long-host": lambda n: b"<a href=//" + repeat("é日本".encode(), n) + b">",
+    "unmappable-query": lambda n: (
+        b"<meta charset=koi8-r>" + BASE + b"><a href=?" + repeat(b"&#256;", n) + b">"
+    ),
     "srcset": lambda n: (
         b"<p><img srcset='" + repeat(b"a (,", n // 2) + repeat(b"),a,, ", n // 2) + b"'>"
     ),
@@ -84,6 +87,7 @@ PAGES: dict[str, Shape] = {
     "equal-attributes": repeated(b" a", b"<p", b">"),
     "look-alike-attributes": repeated(b"<p" + b"".join(b" a%02da" % i for i in range(32)) + b">"),
     "open-value": repeated(b"x>", b'<a b="'),
+    "declared-open-value": repeated(b"x>", b'<meta charset=utf-8><a b="'),
     "comment-openers": repeated(b"<!--"),
     "abrupt-comments": repeated(b"<!-->"),
     "dashes": repeated(b"-", b"<!--"),

@@ -200,18 +200,29 @@ impl Stream {
     }
 }
 
-fn decode(decoder: &mut Decoder, mut bytes: &[u8], last: bool, text: &mut TextStream) {
+fn decode(decoder: &mut Decoder, bytes: &[u8], last: bool, text: &mut TextStream) {
     text.append(|buffer| {
-        loop {
-            // Room for a byte each is enough for most input, and the loop sees to the rest.
-            buffer.reserve(bytes.len() + 16);
-            let (result, read, _) = decoder.decode_to_string(bytes, buffer, last);
-            if result == encoding_rs::CoderResult::InputEmpty {
-                break;
-            }
-            bytes = &bytes[read..];
+        // The decoder touches every page of the room that it is given. In a buffer that has grown
+        // large, that would make small chunks take quadratic time.
+        if (buffer.capacity() - buffer.len()) / 4 <= bytes.len().max(16 << 10) {
+            return decode_into(buffer, decoder, bytes, last);
         }
+        let mut piece = String::new();
+        decode_into(&mut piece, decoder, bytes, last);
+        buffer.push_str(&piece);
     });
+}
+
+fn decode_into(text: &mut String, decoder: &mut Decoder, mut bytes: &[u8], last: bool) {
+    loop {
+        // Room for a byte each is enough for most input, and the loop sees to the rest.
+        text.reserve(bytes.len() + 16);
+        let (result, read, _) = decoder.decode_to_string(bytes, text, last);
+        if result == encoding_rs::CoderResult::InputEmpty {
+            break;
+        }
+        bytes = &bytes[read..];
+    }
 }
 
 impl Default for Stream {

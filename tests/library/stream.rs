@@ -33,6 +33,14 @@ fn while_the_encoding_is_open_only_ascii_passes() {
 }
 
 #[test]
+fn characters_may_be_cut_after_the_buffer_has_grown() {
+    let comment = format!("<meta charset=shift_jis><!--{}-->", "x".repeat(300_000));
+    let bytes = [comment.as_bytes(), b"<p title=\x93\xFA>\x96\x7B\x93"].concat();
+    let sizes: Vec<usize> = [comment.len()].into_iter().chain([1; 20]).collect();
+    chunks_change_nothing(&bytes, &sizes, Options::new(), EncodingHints::new());
+}
+
+#[test]
 fn long_text_comes_in_pieces_whatever_the_limit() {
     for (opening, filler) in [
         ("", "a&amp"),

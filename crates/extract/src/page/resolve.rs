@@ -106,10 +106,12 @@ fn can_be_base(url: &Url) -> bool {
 /// the other bytes, and leaves `%` alone.
 fn encode_query<'a>(mut query: &str, encoding: &'static Encoding) -> Cow<'a, [u8]> {
     let (mut encoder, mut bytes) = (encoding.new_encoder(), Vec::new());
+    // Given the vector, the encoder would touch all its spare pages on each call.
+    let mut piece = [0; 256];
     loop {
-        bytes.reserve(64);
-        let (result, read) =
-            encoder.encode_from_utf8_to_vec_without_replacement(query, &mut bytes, true);
+        let (result, read, written) =
+            encoder.encode_from_utf8_without_replacement(query, &mut piece, true);
+        bytes.extend_from_slice(&piece[..written]);
         query = &query[read..];
         match result {
             EncoderResult::InputEmpty => return bytes.into(),

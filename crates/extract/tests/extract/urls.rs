@@ -82,6 +82,7 @@ fn a_query_is_in_the_encoding_of_the_page() {
         ("shift_jis", "?日本", "?%93%FA%96{"),
         ("iso-2022-jp", "?日☃", "?%1B$BF|%1B(B%26%239731%3B"),
         ("utf-16le", "?é", "?%C3%A9"),
+        ("euc-jp", &format!("?a{}", "日".repeat(300)), &format!("?a{}", "%C6%FC".repeat(300))),
     ] {
         let encoding = Encoding::for_label(label.as_bytes());
         let page = Page { url: Some("http://a.example/"), encoding, ..Page::default() };
