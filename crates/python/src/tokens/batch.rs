@@ -97,9 +97,10 @@ impl<'a> Batch<'a> {
             Found::Character(data) => self.string(Kind::Character, data, keep),
             Found::Comment(data) => self.string(Kind::Comment, data, keep),
             Found::Cdata(data) => self.string(Kind::Cdata, data, keep),
-            Found::Doctype(doctype) => self.rare(Found::Doctype(doctype)),
-            Found::ProcessingInstruction(it) => self.rare(Found::ProcessingInstruction(it)),
-            _ => return,
+            rare => {
+                self.rare.push(rare.into_owned());
+                (Kind::Rare, self.rare.len() as u32 - 1)
+            }
         };
         self.order.push(entry);
     }
@@ -120,19 +121,16 @@ impl<'a> Batch<'a> {
         (kind, *place)
     }
 
-    fn rare(&mut self, token: Found<'_>) -> (Kind, u32) {
-        self.rare.push(token.into_owned());
-        (Kind::Rare, self.rare.len() as u32 - 1)
-    }
-
     #[inline(always)]
     fn slot(&self, kind: Kind, string: &str) -> usize {
         (hash(string.as_bytes()) ^ kind as usize) & (self.seen.len() - 1)
     }
 
-    pub(super) fn into_list(self, py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
+    pub(super) fn into_list(mut self, py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
         let [names, end_tags, characters, comments, sections] = &self.strings;
         let names: Vec<_> = names.iter().map(|name| PyString::new(py, name).into_any()).collect();
+        // A tag that the caller keeps, keeps these.
+        self.sources.shrink_to_fit();
         let sources = Bound::new(py, Sources(self.sources))?;
         let start_tag = |Tag { source, name, self_closing }| {
             let attributes = Store::written(sources.clone().unbind(), source);
