@@ -4,8 +4,8 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use crate::lexer::Lexer;
-use crate::{Namespace, Observer, Options, RawTextMode, Tag, Token};
+use crate::lexer::{Kind, Lexer};
+use crate::{Namespace, Observer, Options, RawTextMode, State, Tag, Token};
 
 /// Reads tokens from a string, borrowing from it.
 ///
@@ -132,6 +132,14 @@ impl<'a> Tokenizer<'a> {
     #[inline]
     pub fn raw_text_mode(&self) -> Option<RawTextMode> {
         self.lexer.machine.last_raw_mode()
+    }
+
+    /// Whether the last token is a start tag whose content is read as text. Its name does not
+    /// tell: in SVG, or after a `frameset`, even a `script` holds markup.
+    #[inline]
+    pub fn opens_raw_text(&self) -> bool {
+        let machine = &self.lexer.machine;
+        machine.lexeme.kind == Kind::StartTag && machine.state != State::Data
     }
 
     /// Whether every mode so far is sure to be a browser's. This turns false only on misnesting

@@ -13,8 +13,17 @@ use crate::assert_tokens;
 
 /// Whether `<b>` is text after `prefix`.
 fn is_raw(prefix: &str, options: Options) -> bool {
+    let mut tokenizer = Tokenizer::with_options(prefix, options);
+    let mut opens = false;
+    while tokenizer.next().is_some() {
+        opens = tokenizer.opens_raw_text();
+    }
     let html = format!("{prefix}<b>");
-    matches!(Tokenizer::with_options(&html, options).last(), Some(Token::Character(_)))
+    let is_raw =
+        matches!(Tokenizer::with_options(&html, options).last(), Some(Token::Character(_)));
+    // In a `title` fragment, no tag has opened it.
+    assert_eq!(opens, is_raw && !prefix.ends_with("</title>"), "{prefix}");
+    is_raw
 }
 
 #[test]

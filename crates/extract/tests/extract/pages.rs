@@ -242,3 +242,15 @@ fn upper_case_tags_give_the_same_record() {
     });
     assert!(lower == upper && lower.contains(r#""text":"2\n345\n7\n8""#), "{lower}{upper}");
 }
+
+#[test]
+fn after_a_frameset_a_script_or_title_holds_markup_and_shows_nothing() {
+    for name in ["script", "script type=application/ld+json", "style", "title", "iframe"] {
+        let html = format!("<frameset><{name}><frame src=a></frameset><{name}>w('<p>x</p>y')");
+        let record = extract(&html);
+        assert_eq!(rows(&record["resources"], &["url"]), ["/dir/a"], "{name}");
+        let found = ["title", "text", "json_ld"].map(|field| record[field].clone());
+        assert_eq!(found, [json!(null), json!(""), json!([])], "{name}");
+    }
+    assert_eq!(extract("x<frameset><script>w('<p>y')</script>z")["text"], "xz");
+}

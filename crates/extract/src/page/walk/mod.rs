@@ -50,6 +50,8 @@ pub(super) struct Walk<'a, 'r> {
     line: Text,
     anchor: Option<Anchor>,
     hidden: Option<Hidden<'a>>,
+    /// Whether the page is known to be a frameset, where what is hidden stays so.
+    in_frameset: bool,
     /// How many `pre` and the like are open.
     preformatted: usize,
     /// The position right after the last `<pre>`.
@@ -74,6 +76,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             line: Text::with_capacity(0),
             anchor: None,
             hidden: None,
+            in_frameset: false,
             preformatted: 0,
             pre_start: usize::MAX,
         };
@@ -165,7 +168,7 @@ impl<'a, 'r> Walk<'a, 'r> {
         let namespace = self.tokenizer.namespace();
         let is_html = namespace == Namespace::Html;
         let empty = tag.self_closing && (self.xhtml || !is_html);
-        if let Some(hidden) = &mut self.hidden {
+        if let Some(hidden) = self.hidden.as_mut().filter(|_| !self.in_frameset) {
             hidden.depth += usize::from(!empty);
             // Anywhere else, an HTML tag ends the SVG or MathML around it.
             if is_html && !matches!(&*hidden.name, "title" | "desc" | "annotation-xml") {
@@ -187,6 +190,13 @@ impl<'a, 'r> Walk<'a, 'r> {
             Role::Html => self.lang(tag),
             Role::Link => self.canonical(tag),
             Role::Meta => self.meta(tag),
+            // Only a frameset ignores these, and it shows no text.
+            Role::Title | Role::Script | Role::Style | Role::Fallback
+                if !empty && !self.tokenizer.opens_raw_text() =>
+            {
+                self.hidden = Some(Hidden { name: tag.name.clone(), depth: 0 });
+                self.in_frameset = true;
+            }
             Role::Title => self.title(empty),
             Role::Script | Role::Style | Role::Fallback | Role::Pre | Role::Verbatim if empty => {
                 self.tokenizer.set_data_mode();
@@ -219,7 +229,7 @@ impl<'a, 'r> Walk<'a, 'r> {
 
     #[inline(always)]
     fn notable_end_tag(&mut self, name: &str, element: Element) {
-        if let Some(hidden) = &mut self.hidden {
+        if let Some(hidden) = self.hidden.as_mut().filter(|_| !self.in_frameset) {
             match hidden.depth.checked_sub(1) {
                 Some(depth) if name != hidden.name && !matches!(name, "svg" | "math") => {
                     hidden.depth = depth
