@@ -119,9 +119,13 @@ def each(call: Call, inputs: list[Any]) -> None:
 
 
 def found(workload: str, side: str, inputs: list[Any]) -> int | None:
-    """How many letters, links or tokens a side finds, if that can be compared."""
-    if workload in ("tokenize", "attributes"):
-        tokenize: Any = {"tagsift": tagsift.tokenize, "turbohtml": turbohtml.tokenize}.get(side)
+    """How many letters, links, tokens or attributes a side finds, if that can be compared."""
+    tokenize: Any = {"tagsift": tagsift.tokenize, "turbohtml": turbohtml.tokenize}.get(side)
+    if workload == "attributes":
+        field = "attributes" if side == "tagsift" else "attrs"
+        tokens = (token for html in inputs for token in tokenize(html))
+        return sum(len(getattr(token, field, None) or ()) for token in tokens)
+    if workload == "tokenize":
         return tokenize and sum(1 for html in inputs for _ in tokenize(html))
     results = map(CALLS[workload][side], inputs)
     return sum(sum(map(str.isalpha, one)) if workload == "text" else len(one) for one in results)
