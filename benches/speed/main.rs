@@ -113,7 +113,7 @@ impl Bench {
         let stream = |bytes: &[u8], hints| {
             workload::streamed_tokens::<false>(bytes, 16 << 10, hints).unwrap()
         };
-        let whole = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
+        let whole = |page: &str| workload::tokens::<false>(Tokenizer::with_options(page, options));
         // The pages are UTF-8, whatever they declare.
         let header = EncodingHints::new().content_type("text/html; charset=utf-8");
         let contenders: [Contender; 4] = [
@@ -159,9 +159,10 @@ fn main() {
     });
     let options = Options::new().simd(level);
 
-    let tokens = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
-    let scripting =
-        |page: &str| workload::tokens(Tokenizer::with_options(page, options.scripting(true)));
+    let tokens = |page: &str| workload::tokens::<false>(Tokenizer::with_options(page, options));
+    let scripting = |page: &str| {
+        workload::tokens::<false>(Tokenizer::with_options(page, options.scripting(true)))
+    };
     let tokenizers: [Contender; 6] = [
         ("tagsift", Finds::Same, &tokens),
         ("html5ever", Finds::Same, &workload::html5ever::<false>),
@@ -169,7 +170,7 @@ fn main() {
         ("lol_html, no decoding", Finds::SameItems, &peers::lol_html_tokens),
         ("lol_html, reporting nothing", Finds::Nothing, &peers::lol_html_lexing),
         ("tagsift, with a _ arm", Finds::SameItems, &|page| {
-            workload::tokens_with_wildcard(Tokenizer::with_options(page, options))
+            workload::tokens::<true>(Tokenizer::with_options(page, options))
         }),
     ];
     bench.job("tokens", &pages, &tokenizers, &scripting);

@@ -45,7 +45,12 @@ impl Tally {
     }
 
     #[inline(always)]
-    fn token(&mut self, token: Token) {
+    fn token<const WILDCARD: bool>(&mut self, token: Token) {
+        if WILDCARD { self.common_token(token) } else { self.any_token(token) }
+    }
+
+    #[inline(always)]
+    fn any_token(&mut self, token: Token) {
         match token {
             Token::StartTag(tag) => self.start_tag(tag),
             Token::EndTag(tag) => self.read(&*tag.name),
@@ -59,7 +64,8 @@ impl Tally {
         }
     }
 
-    /// With a `_` arm over the rare tokens, which the compiler makes slower.
+    /// With a `_` arm over the rare tokens, which the compiler makes slower. Guards on the arms
+    /// above would hide most of that cost.
     #[inline(always)]
     fn common_token(&mut self, token: Token) {
         match token {
@@ -71,22 +77,12 @@ impl Tally {
     }
 }
 
-/// The tokens workload.
+/// The tokens workload, with a `_` arm over the rare tokens if `WILDCARD`.
 #[inline(never)]
-pub fn tokens(tokenizer: Tokenizer) -> Tally {
+pub fn tokens<const WILDCARD: bool>(tokenizer: Tokenizer) -> Tally {
     let mut tally = Tally::default();
     for token in tokenizer {
-        tally.token(token);
-    }
-    tally
-}
-
-/// The tokens workload with a `_` arm over the rare tokens.
-#[inline(never)]
-pub fn tokens_with_wildcard(tokenizer: Tokenizer) -> Tally {
-    let mut tally = Tally::default();
-    for token in tokenizer {
-        tally.common_token(token);
+        tally.token::<WILDCARD>(token);
     }
     tally
 }
@@ -105,7 +101,7 @@ pub fn streamed_tokens<const WILDCARD: bool>(
             None => stream.finish(),
         }
         while let Some(token) = stream.next_token()? {
-            if WILDCARD { tally.common_token(token) } else { tally.token(token) }
+            tally.token::<WILDCARD>(token);
         }
     }
     Ok(tally)

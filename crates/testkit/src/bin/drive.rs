@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let html = std::fs::read_to_string(path)?;
     let start = Instant::now();
     black_box(match &**name {
-        "library" => workload::tokens(Tokenizer::new(&html)),
+        "library" => workload::tokens::<false>(Tokenizer::new(&html)),
         "links" => workload::links(Tokenizer::new(&html)),
         "stream" => {
             workload::streamed_tokens::<false>(html.as_bytes(), 16 << 10, EncodingHints::new())?
