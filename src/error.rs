@@ -18,20 +18,25 @@ pub enum Error {
         /// In bytes.
         limit: usize,
     },
-    /// The document has too many different tag and attribute names for a DOM.
+    /// The document has too many different tag and attribute names for html5ever's atoms.
     TooManyNames {
         /// In names of eight bytes or more.
         limit: usize,
     },
-    /// Elements nest too deeply for a DOM.
+    /// Elements nest deeper than the caller allows.
     TooDeep {
-        /// Where the token starts that went past the limit.
+        /// Where the first element past the limit starts.
         offset: u64,
         /// In elements.
         limit: usize,
     },
     /// Misnested formatting elements would be copied until the DOM dwarfs the document.
     TooManyCopies {
+        /// Where the token starts that went past the limit.
+        offset: u64,
+    },
+    /// So many elements are left open that matching tags against them would take quadratic time.
+    TooManySteps {
         /// Where the token starts that went past the limit.
         offset: u64,
     },
@@ -59,6 +64,11 @@ impl fmt::Display for Error {
                 f,
                 "at byte {offset}, unclosed formatting elements have been reopened so often that \
                  the DOM would dwarf the document"
+            ),
+            Self::TooManySteps { offset } => write!(
+                f,
+                "at byte {offset}, so many elements have been left open that building the DOM \
+                 would take quadratic time"
             ),
         }
     }

@@ -19,7 +19,8 @@
 //! | a `&str` | [`Tokenizer`], [`tokenize`] | |
 //! | bytes in any encoding | `decode`, then a [`Tokenizer`] | `encoding` (default) |
 //! | bytes in chunks, or an `io::Read` | `Stream`, `Reader` | `encoding` (default) |
-//! | a need for a DOM | the module `dom` | `html5ever` |
+//! | a need for a tree | [`dom::Document`] | |
+//! | a program on scraper or dom_query | `dom::parse_document` | `html5ever` |
 //! | a tree builder of your own | [`Tokenizer::manual`] | |
 //! | a linter | [`parse_errors`], [`Locator`], [`Observer`] | |
 //!
@@ -35,24 +36,28 @@
 //! in a fresh `body`. [`Tokenizer::is_exact`] then says `false`.
 
 mod attributes;
-#[cfg(feature = "html5ever")]
 pub mod dom;
+mod element;
 #[cfg(feature = "encoding")]
 mod encoding;
 mod error;
+mod lexeme;
 mod lexer;
 mod location;
 mod lower_case;
 mod machine;
-mod modes;
 mod observe;
 mod options;
 mod reference;
+mod serialize;
 mod simd;
 #[cfg(feature = "encoding")]
 mod stream;
+#[cfg(feature = "encoding")]
+mod text_stream;
 mod token;
 mod tokenizer;
+mod tree_construction;
 mod unescape;
 mod word;
 

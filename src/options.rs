@@ -1,6 +1,6 @@
 //! How a tokenizer or stream reads its input.
 
-use crate::modes::Element;
+use crate::element::Element;
 use crate::{Namespace, SimdLevel};
 
 /// Settings for [`Tokenizer::with_options`](crate::Tokenizer::with_options). The default reads a

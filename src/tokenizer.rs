@@ -4,7 +4,8 @@ use std::fmt;
 use std::iter::FusedIterator;
 use std::ops::Range;
 
-use crate::lexer::{Kind, Lexer};
+use crate::lexeme::Kind;
+use crate::lexer::Lexer;
 use crate::{Namespace, Observer, Options, RawTextMode, State, Tag, Token};
 
 /// Reads tokens from a string, borrowing from it.
@@ -93,11 +94,6 @@ impl<'a> Tokenizer<'a> {
     pub fn next_token_observed(&mut self, observer: &mut dyn Observer) -> Token<'a> {
         let kind = self.lexer.advance_observed(self.input, observer);
         self.lexer.found(self.input).token(kind)
-    }
-
-    #[cfg(feature = "html5ever")]
-    pub(crate) fn found(&self) -> crate::lexer::Found<'_, 'a> {
-        self.lexer.found(self.input)
     }
 
     /// The byte offset just past the last token. Through a `&mut Tokenizer`, Rust finds

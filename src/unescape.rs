@@ -16,6 +16,8 @@ use crate::{SimdLevel, word};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Context {
     Data,
+    /// The data state, and then the rules for the body, which drop NUL.
+    Body,
     Rcdata,
     Attribute,
     /// Raw text, scripts, comments, identifiers and processing instructions.
@@ -30,6 +32,7 @@ impl Context {
     fn triggers(self) -> &'static ByteSet {
         match self {
             Self::Data => const { &ByteSet::of(b"&\r<") },
+            Self::Body => const { &ByteSet::of(b"&\r<\0") },
             Self::Rcdata | Self::Attribute => const { &ByteSet::of(b"&\r\0") },
             Self::Raw => const { &ByteSet::of(b"\r\0") },
             Self::Cdata => const { &ByteSet::of(b"\r") },
@@ -186,6 +189,7 @@ impl<'a, S: Simd> Changes<'a, S> {
                 }
                 [b'\r', b'\n', ..] => (1, None),
                 [b'\r', ..] => (1, Some(('\n', None))),
+                [0, ..] if self.context == Context::Body => (1, None),
                 [0, ..] => (1, Some((char::REPLACEMENT_CHARACTER, None))),
                 [b'<', b'/', b'>', ..] => (3, None),
                 _ => continue,

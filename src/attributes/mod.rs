@@ -129,13 +129,10 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    /// The number of attributes as written, repeated names included.
-    #[cfg(feature = "html5ever")]
-    pub(crate) fn written_len(&self) -> usize {
-        match &self.0 {
-            Repr::Written(source) => source.splits().count(),
-            Repr::Listed(_) => self.len(),
-        }
+    /// How many bytes of its tag lie before the end of the last attribute.
+    pub(crate) fn extent(&self) -> usize {
+        let Repr::Written(source) = &self.0 else { return 0 };
+        source.splits().last().map_or(0, |split| split.end())
     }
 
     /// Where each attribute of [`iter`](Self::iter) stands, if the tag starts at `tag_start`.

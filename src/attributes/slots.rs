@@ -74,6 +74,12 @@ pub(super) enum Recalled {
 impl Slots {
     pub(crate) const UNKNOWN: Self = Self([MORE; 8]);
 
+    /// Whether the tag is known to have no attributes.
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0[0] == END
+    }
+
     /// Attribute number `index`, which counts from `base`.
     #[inline(always)]
     pub(super) fn recall(&self, index: usize, base: u32) -> Recalled {

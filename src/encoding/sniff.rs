@@ -10,8 +10,8 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use memchr::memmem;
 
 use super::{EncodingHints, EncodingSource, declaration};
-use crate::lexer::Kind;
-use crate::stream::TextStream;
+use crate::lexeme::Kind;
+use crate::text_stream::TextStream;
 use crate::{Options, Tokenizer};
 
 const WINDOW: usize = 256 << 10;

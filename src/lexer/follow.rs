@@ -1,10 +1,11 @@
-//! After each token: how to read on, by the word of [`Modes`](crate::modes::Modes) or of the caller.
+//! After each token: how to read on, by the word of [`Modes`](super::Modes) or of the caller.
 
 use std::borrow::Cow;
 
+use super::modes::{Watch, end_tag_name};
 use super::{Found, Kind, Lexer};
 use crate::machine::Machine;
-use crate::modes::{Unsure, Watch, may_matter};
+use crate::tree_construction::skim::{Unsure, may_matter};
 use crate::{RawTextMode, State};
 
 impl Lexer {
@@ -26,7 +27,7 @@ impl Lexer {
     #[inline(never)]
     fn follow_tag<const START: bool>(&mut self, input: &str) -> Kind {
         let kind = if START { Kind::StartTag } else { Kind::EndTag };
-        match self.modes.follow_calmly(&self.machine.lexeme, kind) {
+        match self.modes.follow_well_nested(Found { lexeme: &self.machine.lexeme, input }, kind) {
             Some(true) => kind,
             Some(false) => self.follow(input, kind),
             None => self.follow_odd_tag(input, kind),
@@ -35,7 +36,7 @@ impl Lexer {
 
     #[inline(never)]
     fn follow_odd_tag(&mut self, input: &str, kind: Kind) -> Kind {
-        if self.modes.follow_any_calmly(Found { lexeme: &self.machine.lexeme, input }) {
+        if self.modes.follow_any_well_nested(Found { lexeme: &self.machine.lexeme, input }) {
             return kind;
         }
         self.follow(input, kind)
@@ -85,6 +86,13 @@ impl Lexer {
         *self = exact;
     }
 
+    /// For a manual lexer: reads on in `mode`, up to the end tag `name`.
+    #[inline]
+    pub(crate) fn enter_raw_text(&mut self, mode: RawTextMode, name: &'static str) {
+        self.fresh = false;
+        self.machine.enter_raw_text(mode, Cow::Borrowed(name));
+    }
+
     /// The caller overrules tree construction, which could not be repeated after that.
     pub(crate) fn set_text_mode(&mut self, input: &str, raw: Option<(RawTextMode, &str)>) {
         if self.modes.is_put_off() {
@@ -95,8 +103,7 @@ impl Lexer {
         let Some((mode, end_tag)) = raw else { return self.machine.restart(State::Data) };
         // The standard's states end raw text only at a name made of letters.
         let letters = end_tag.bytes().all(|byte| byte.is_ascii_alphabetic());
-        self.machine
-            .enter_raw_text(mode, crate::modes::end_tag(if letters { end_tag } else { "" }));
+        self.machine.enter_raw_text(mode, end_tag_name(if letters { end_tag } else { "" }));
     }
 
     #[inline]

@@ -5,19 +5,20 @@
 
 mod follow;
 mod lanes;
-mod lexeme;
+mod modes;
 mod plain;
 mod plain_attributes;
 mod skip;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 
-pub(crate) use lexeme::{Found, Kind, Lexeme};
-
 use lanes::{DataLane, Progress, RawTextLane};
+use modes::Modes;
 
+use crate::lexeme::{Found, Kind, Lexeme};
 use crate::machine::Machine;
-use crate::modes::Modes;
 use crate::simd::Kernel;
 use crate::{Observer, Options, State, Token};
 
@@ -76,18 +77,22 @@ impl Lexer {
     /// Finds the next token, for [`found`](Self::found).
     #[inline(always)]
     pub(crate) fn advance(&mut self, input: &&str) -> Kind {
-        let other = self.next(
+        self.next(
             input,
             true,
             #[inline(always)]
             |token| {
+                let kind = match token {
+                    Token::StartTag(_) => Kind::StartTag,
+                    Token::EndTag(_) => Kind::EndTag,
+                    _ => Kind::Text,
+                };
                 // It owns nothing, and a drop would cost a call.
                 std::mem::forget(token);
-                None
+                kind
             },
-            |_, kind| Some(kind),
-        );
-        other.unwrap_or(self.machine.lexeme.kind)
+            |_, kind| kind,
+        )
     }
 
     #[inline(never)]

@@ -4,8 +4,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use fearless_simd::Simd;
 
+use super::modes::Watch;
 use super::{Kind, Lexer, rarely};
-use crate::modes::Watch;
 use crate::simd::{BLOCK, Block, Kernel, Window};
 use crate::{Tag, Token};
 

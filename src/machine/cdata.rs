@@ -3,7 +3,7 @@
 use super::State::*;
 use super::{Go, Run};
 use crate::ErrorCode::EofInCdata;
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     pub(super) fn cdata(&mut self, byte: Option<u8>) -> Go {

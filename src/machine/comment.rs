@@ -6,7 +6,7 @@
 use super::State::*;
 use super::{Go, Run};
 use crate::ErrorCode::{self, *};
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     pub(super) fn comment(&mut self, byte: Option<u8>) -> Go {

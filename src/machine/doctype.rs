@@ -6,7 +6,7 @@
 use super::State::{self, *};
 use super::{Go, Run, space};
 use crate::ErrorCode::{self, *};
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 /// What differs between the two identifiers.
 struct Identifier {

@@ -5,7 +5,7 @@
 use super::State::*;
 use super::{Go, Run, space};
 use crate::ErrorCode::*;
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     pub(super) fn instruction(&mut self, byte: Option<u8>) -> Go {

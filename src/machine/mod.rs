@@ -21,7 +21,7 @@ use memchr::{memchr, memchr2};
 use state::Part;
 pub use state::State;
 
-use crate::lexer::{Kind, Lexeme};
+use crate::lexeme::{Kind, Lexeme};
 use crate::reference::{is_noncharacter, is_stray_control};
 use crate::{ErrorCode, Observer, ParseError, RawTextMode, Step};
 

@@ -6,7 +6,7 @@ use super::State::{self, *};
 use super::text::end_tag_open;
 use super::{Go, Run, space};
 use crate::ErrorCode::EofInScriptHtmlCommentLikeText;
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     pub(super) fn script(&mut self, byte: Option<u8>) -> Go {

@@ -5,7 +5,7 @@
 use super::State::*;
 use super::{Go, Run, space};
 use crate::ErrorCode::*;
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 use crate::unescape;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {

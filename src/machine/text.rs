@@ -6,7 +6,7 @@ use super::State::{self, *};
 use super::{Go, Run, space};
 use crate::ErrorCode::*;
 use crate::attributes::slots::Slots;
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     pub(super) fn text(&mut self, byte: Option<u8>) -> Go {

@@ -1,18 +1,16 @@
 //! Tokens from bytes that arrive in chunks, in any encoding.
 
-mod bounds;
 mod reader;
-mod text;
 
 use std::fmt;
 use std::ops::Range;
 
 use encoding_rs::{Decoder, Encoding};
 pub use reader::Reader;
-pub(crate) use text::TextStream;
 
 use crate::encoding::{Choice, Sniffer, Verdict};
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
+use crate::text_stream::{self, TextStream};
 use crate::{
     EncodingHints, EncodingSource, Error, Location, Namespace, Options, RawTextMode, Token,
 };
@@ -82,7 +80,7 @@ pub struct Spanned<'a> {
 
 impl Stream {
     /// The default of [`max_token_len`](Self::max_token_len): 64 MiB.
-    pub const DEFAULT_MAX_TOKEN_LEN: usize = 64 << 20;
+    pub const DEFAULT_MAX_TOKEN_LEN: usize = text_stream::MAX_TOKEN_LEN;
 
     /// A stream for a document of which nothing is known.
     pub fn new() -> Self {

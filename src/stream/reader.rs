@@ -4,7 +4,7 @@ use std::io::{self, Read};
 
 use super::{Spanned, Stream};
 use crate::Token;
-use crate::lexer::Kind;
+use crate::lexeme::Kind;
 
 const CHUNK: usize = 64 << 10;
 

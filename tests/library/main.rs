@@ -9,6 +9,7 @@ mod simd;
 mod stream;
 mod suite;
 mod syntax;
+mod tree_construction;
 
 use serde_json::Value;
 use tagsift::{Options, Token};

@@ -1,12 +1,11 @@
 //! The mode after a tag is the one that a full parser chooses.
 
-use std::collections::BTreeMap;
-
 use tagsift::{EncodingHints, Namespace, Options, RawTextMode, Token, Tokenizer};
 use tagsift_testkit::oracle::{Departure, Setup};
 use tagsift_testkit::properties::{
-    chunks_change_nothing, modes_match_a_parser, shortcuts_change_nothing,
+    chunks_change_nothing, shortcuts_change_nothing, tokens_match_a_parser,
 };
+use tagsift_testkit::trees::matches_html5ever;
 use tagsift_testkit::{data, soup, suite};
 
 use crate::assert_tokens;
@@ -71,7 +70,7 @@ fn the_standard_decides_where_html5ever_departs() {
     ] {
         let html = format!("{prefix}<![CDATA[>]]>");
         assert_eq!(Tokenizer::new(&html).last(), Some(Token::Cdata(">".into())));
-        assert_eq!(modes_match_a_parser(&html, Setup::default()), Some(departure));
+        assert_eq!(matches_html5ever(&html, Setup::default()), [departure]);
     }
 }
 
@@ -83,14 +82,14 @@ fn in_a_fragment_an_end_tag_reaches_the_rules_for_html() {
         Tokenizer::with_options(html, setup.options()).last(),
         Some(Token::Cdata(">".into()))
     );
-    assert_eq!(modes_match_a_parser(html, setup), Some(Departure::EndTagStopsAtRoot));
+    assert_eq!(matches_html5ever(html, setup), [Departure::EndTagStopsAtRoot]);
 }
 
 #[test]
 fn an_option_does_not_see_a_select_through_annotation_xml() {
     let html = "<select><math><annotation-xml encoding=text/html><p><option></option><![CDATA[]]>";
     assert_eq!(Tokenizer::new(html).last(), Some(Token::Comment("[CDATA[]]".into())));
-    assert_eq!(modes_match_a_parser(html, Setup::default()), Some(Departure::AnnotationNoScope));
+    assert_eq!(matches_html5ever(html, Setup::default()), [Departure::AnnotationNoScope]);
 }
 
 #[test]
@@ -143,7 +142,7 @@ fn a_stream_compares_formatting_tags_that_have_left_its_buffer() {
             format!("x<p>{first}<b id=1><b id=1><b id=1></p>y</b></b></b><svg></b><style>");
         assert_eq!(is_raw(&prefix, Options::new()), ends_svg, "{prefix}");
         let html = prefix + "<b>";
-        assert_eq!(modes_match_a_parser(&html, Setup::default()), None);
+        assert!(tokens_match_a_parser(&html, Setup::default()));
         for size in 1..html.len() {
             chunks_change_nothing(html.as_bytes(), &[size], Options::new(), EncodingHints::new());
         }
@@ -182,20 +181,11 @@ fn past_the_bounds_tokenizing_goes_on_and_says_so() {
     }
 }
 
-/// `TAGSIFT_SOUP` sets the number of documents.
 #[test]
-fn tag_soup_is_read_as_a_full_parser_reads_it() {
-    let count = std::env::var("TAGSIFT_SOUP").map_or(5000, |count| count.parse().unwrap());
-    let mut departures = BTreeMap::new();
-    for seed in 0..count {
-        let (html, setup) = soup::seeded(seed);
-        *departures.entry(modes_match_a_parser(&html, setup)).or_insert(0) += 1;
-        if seed < 5000 {
-            shortcuts_change_nothing(&html, setup.options(), None);
-        }
+fn shortcuts_choose_the_same_modes_on_tag_soup() {
+    for (html, setup) in (0..5000).map(soup::seeded) {
+        shortcuts_change_nothing(&html, setup.options(), None);
     }
-    println!("{departures:?}");
-    assert!(departures[&None] >= count - count / 50, "{departures:?}");
 }
 
 #[test]
@@ -205,7 +195,7 @@ fn the_tree_suite_is_read_as_a_full_parser_reads_it() {
     for case in &cases {
         let html = case.text("data").unwrap();
         for setup in case.setups() {
-            assert_eq!(modes_match_a_parser(html, setup), None, "{html}");
+            assert!(tokens_match_a_parser(html, setup), "{html}");
             shortcuts_change_nothing(html, setup.options(), None);
             chunks_change_nothing(html.as_bytes(), &[1], setup.options(), EncodingHints::new());
         }
@@ -214,17 +204,10 @@ fn the_tree_suite_is_read_as_a_full_parser_reads_it() {
 }
 
 #[test]
-fn real_pages_are_read_as_a_full_parser_reads_them() {
+fn shortcuts_choose_the_same_modes_on_real_pages() {
     let Some(folder) = data::find("pages/web") else { return };
     for (path, bytes) in data::pages(&folder) {
         let html = str::from_utf8(&bytes).unwrap();
-        for scripting in [false, true] {
-            assert_eq!(
-                modes_match_a_parser(html, Setup { scripting, context: None }),
-                None,
-                "{path:?}"
-            );
-        }
         let mut plain = Tokenizer::with_options(html, Options::new().fast_lanes(false));
         assert!(plain.by_ref().eq(Tokenizer::new(html)) && plain.is_exact(), "{path:?}");
     }

@@ -5,6 +5,7 @@ use proptest::test_runner::RngSeed;
 use tagsift::{EncodingHints, Options};
 use tagsift_testkit::oracle::Setup;
 use tagsift_testkit::properties::*;
+use tagsift_testkit::trees;
 
 const PIECES: &str = "<|>|</|/|/>|=|\"|'|=\"| |\t|\n|\r|\r\n|\0|!|-|--|<!--|-->|--!>|<!|<?|?>|xml|&|&amp|\
     &amp;|&not|&notin;|&#|&#x|;|0|9f|a|b|B|<a |<B|</a|href|é|😀|\u{1}|\u{FFFF}|<![CDATA[|]|]]>|<!DOCTYPE|\
@@ -31,7 +32,8 @@ proptest! {
 
     #[test]
     fn new_matches_a_full_parser(html in document(), scripting: bool) {
-        modes_match_a_parser(&html, Setup { scripting, context: None });
+        trees::matches_html5ever(&html, Setup { scripting, context: None });
+        trees::sink_and_shortcuts_change_nothing(&html, Options::new().scripting(scripting));
     }
 
     #[test]

@@ -160,22 +160,24 @@ fn tree_prints_the_dom() {
     let expected = "| <html>\n|   <head>\n|   <body>\n|     \"a\"\n|     <table>\n|       <template>\n\
                     |         content\n|           <svg svg>\n|             viewBox=\"0\"\n";
     assert_eq!(run(&["tree"], "<table>a<template><svg viewbox=0>").1, expected);
+    assert_eq!(run(&["tree", "--fragment", "TR"], "<td><?a b>").1, "| <td>\n|   <?a b?>\n");
+    assert_eq!(run(&["tree", "--fragment", "svg path"], "<a>").1, "| <svg a>\n");
+    assert_eq!(run(&["tree", "--fragment", "xml a"], "").0, 2);
 }
 
 #[test]
 fn tree_prints_the_trees_of_the_suite() {
     let Some(folder) = data::find("html5lib-tests/tree-construction") else { return };
     for case in suite::cases(&folder).iter().step_by(3) {
-        let (html, expected) = (case.text("data").unwrap(), case.text("document").unwrap());
-        let setup = case.setups().next().unwrap();
-        // The command escapes control characters, and does not fill `selectedcontent`.
-        let printable = !expected.contains(|it: char| {
-            it.is_control() && !it.is_ascii_whitespace() || "\r\x0C".contains(it)
-        });
-        if setup.context.is_none() && printable && !html.contains("<selectedcontent") {
-            let arguments = ["tree", "--encoding", "utf-8", "--scripting"];
-            let (_, output, _) = run(&arguments[..3 + usize::from(setup.scripting)], html);
-            assert_eq!(output.trim_end(), expected.trim_end(), "{html:?}");
+        let (html, expected) = (case.text("data").unwrap(), case.tree());
+        // The command escapes control characters, and the suite predates processing instructions.
+        let has_controls = expected.contains(|it: char| it.is_control() && !"\n\t".contains(it));
+        if !has_controls && !html.contains("<?") {
+            let mut arguments = vec!["tree", "--encoding", "utf-8"];
+            arguments.extend(case.setups().next().unwrap().scripting.then_some("--scripting"));
+            arguments
+                .extend(case.text("document-fragment").iter().flat_map(|it| ["--fragment", it]));
+            assert_eq!(run(&arguments, html).1, expected, "{html:?}");
         }
     }
 }

@@ -12,13 +12,18 @@ pub fn find(part: &str) -> Option<PathBuf> {
     let path = std::env::var_os("TAGSIFT_DATA").map(|root| Path::new(&root).join(part));
     let path = path.filter(|path| path.exists());
     if path.is_none() {
-        let thread = std::thread::current();
-        let message = format!("{}: needs $TAGSIFT_DATA/{part}", thread.name().unwrap_or("test"));
-        assert!(std::env::var_os("CI").is_none(), "{message}");
-        // Past the test harness, which would hide a print.
-        std::io::stderr().write_all(format!("DID NOT RUN {message}\n").as_bytes()).unwrap();
+        did_not_run(&format!("$TAGSIFT_DATA/{part}"));
     }
     path
+}
+
+/// Says that this test lacks what it `needs`, or fails it if `CI` is set.
+pub(crate) fn did_not_run(needs: &str) {
+    let thread = std::thread::current();
+    let message = format!("{}: needs {needs}", thread.name().unwrap_or("test"));
+    assert!(std::env::var_os("CI").is_none(), "{message}");
+    // Past the test harness, which would hide a print.
+    std::io::stderr().write_all(format!("DID NOT RUN {message}\n").as_bytes()).unwrap();
 }
 
 /// The files in and below `folder` whose extension is one of `extensions`, sorted. Never empty.

@@ -1,6 +1,7 @@
 //! What tagsift's tests, fuzz targets and benchmarks share: outside data, other parsers as
 //! oracles, and the properties that must hold for any input.
 
+pub mod chromium;
 pub mod data;
 mod departure;
 pub mod oracle;
@@ -8,6 +9,7 @@ pub mod plain;
 pub mod properties;
 pub mod soup;
 pub mod suite;
+pub mod trees;
 pub mod workload;
 
 use std::process::{Command, Stdio};

@@ -1,4 +1,4 @@
-//! The tokens that html5ever and html5gum give.
+//! The tokens that html5ever and html5gum give, and html5ever's tree.
 
 use std::cell::{Cell, RefCell};
 
@@ -55,7 +55,7 @@ impl Setup<'_> {
 struct Recorder {
     tokens: RefCell<Vec<Plain>>,
     builder: Option<TreeBuilder<Handle, RcDom>>,
-    /// With `watch`, the first departure and the number of tokens up to it.
+    /// With `watch`, the first departure and the number of tags up to it.
     departure: Cell<Option<(Departure, usize)>>,
     watch: bool,
 }
@@ -65,7 +65,10 @@ impl TokenSink for Recorder {
 
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Handle> {
         // Handed on, an error would count as the token after `<pre>`.
-        let Some(plain) = convert(&token) else { return TokenSinkResult::Continue };
+        let Some(plain) = convert(&token) else {
+            let builder = self.builder.as_ref().filter(|_| token == Token::EOFToken);
+            return builder.map_or(TokenSinkResult::Continue, |it| it.process_token(token, line));
+        };
         plain::push(&mut self.tokens.borrow_mut(), plain.clone());
         let Some(builder) = &self.builder else { return TokenSinkResult::Continue };
         if self.watch && self.departure.get().is_none() {
@@ -77,10 +80,16 @@ impl TokenSink for Recorder {
                 &departure::snapshot(builder),
                 builder.is_fragment(),
             );
-            self.departure.set(found.map(|found| (found, self.tokens.borrow().len())));
+            let is_tag = |token: &&Plain| matches!(token, Plain::StartTag(..) | Plain::EndTag(_));
+            let tags = || self.tokens.borrow().iter().filter(is_tag).count();
+            self.departure.set(found.map(|found| (found, tags())));
             return result;
         }
         builder.process_token(token, line)
+    }
+
+    fn end(&self) {
+        self.builder.iter().for_each(TreeBuilder::end);
     }
 
     fn adjusted_current_node_present_but_not_in_html_namespace(&self) -> bool {
@@ -161,8 +170,13 @@ pub fn html5ever_parser(input: &str, setup: Setup) -> Vec<Plain> {
     parse(input, setup, false).tokens.into_inner()
 }
 
-/// Where html5ever's tree builder first leaves the standard in a known way: how, and after how
-/// many tokens.
+/// The tree that html5ever builds.
+pub fn html5ever_tree(input: &str, setup: Setup) -> RcDom {
+    parse(input, setup, false).builder.unwrap().sink
+}
+
+/// Where html5ever's tree builder first leaves the standard in a known way: how, and at which
+/// tag, counted from 1.
 pub fn html5ever_departure(input: &str, setup: Setup) -> Option<(Departure, usize)> {
     parse(input, setup, true).departure.get()
 }

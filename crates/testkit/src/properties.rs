@@ -9,7 +9,7 @@ use tagsift::{
     Tokenizer,
 };
 
-use crate::oracle::{self, Departure, Setup, Start};
+use crate::oracle::{self, Setup, Start};
 use crate::plain::{self, Plain};
 
 /// Every way in which a manual tokenizer can start.
@@ -36,7 +36,12 @@ fn first_difference<T: PartialEq>(ours: &[T], theirs: &[T]) -> Option<usize> {
 }
 
 #[track_caller]
-fn assert_same<T: PartialEq + Debug>(ours: &[T], theirs: &[T], what: impl Debug, input: &str) {
+pub(crate) fn assert_same<T: PartialEq + Debug>(
+    ours: &[T],
+    theirs: &[T],
+    what: impl Debug,
+    input: &str,
+) {
     if let Some(at) = first_difference(ours, theirs) {
         let input = &input[..(0..=2000).rfind(|&end| input.is_char_boundary(end)).unwrap_or(0)];
         panic!(
@@ -101,17 +106,10 @@ pub fn manual_matches_peers(input: &str, start: Start) {
     assert_same(&our_codes, &codes, ("html5gum's errors", start), input);
 }
 
-/// `Tokenizer::new` gives the tokens of html5ever's whole parser, up to a known departure of that
-/// parser. Returns the departure if the tokens differ after it.
-pub fn modes_match_a_parser(input: &str, setup: Setup) -> Option<Departure> {
+/// Whether `Tokenizer::new` gives the tokens of html5ever's whole parser.
+pub fn tokens_match_a_parser(input: &str, setup: Setup) -> bool {
     let ours = without_instructions(Tokenizer::with_options(input, setup.options()), input);
-    let theirs = oracle::html5ever_parser(input, setup);
-    let at = first_difference(&ours, &theirs)?;
-    match oracle::html5ever_departure(input, setup) {
-        Some((departure, tokens_before)) if tokens_before <= at => return Some(departure),
-        _ => assert_same(&ours, &theirs, setup, input),
-    }
-    None
+    ours == oracle::html5ever_parser(input, setup)
 }
 
 /// A token with all that can be asked about it.

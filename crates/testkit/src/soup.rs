@@ -1,4 +1,4 @@
-//! Documents of misnested tags, on which the choice of mode is hard.
+//! Documents of misnested tags, on which tree construction is hard.
 
 use tagsift::Namespace::{self, Html, MathMl, Svg};
 
@@ -6,13 +6,14 @@ use crate::oracle::Setup;
 
 /// Names that come often, by the part of tree construction that they stir.
 const FOREIGN: &str = "svg svg svg svg math math g desc title foreignObject mi mtext mglyph \
-    annotation-xml annotation-xml\tencoding=text/html path linearGradient";
+    annotation-xml annotation-xml\tencoding=text/html path linearGradient svg\tviewbox=0\txlink:href=a";
 const TABLE: &str = "table table tr td th tbody thead caption colgroup col template template";
 const FORMATTING: &str = "a a b b i nobr font font\tcolor=red b\tid=1 b\tid=2 em";
 const BLOCK: &str = "div div p p li ul dd dt h1 h2 form button select option optgroup object span \
     custom-element pre address";
 const RARE: &str = "html head body frameset frame input input\ttype=hidden hr br img meta ruby rt \
-    rtc marquee noscript textarea xmp iframe noframes noembed script image param dialog";
+    rtc marquee noscript textarea xmp iframe noframes noembed script image param dialog \
+    html\tlang=a body\tid=1 body\tid=2\tclass=b link base keygen listing";
 /// What shows the mode, and text of each kind that tree construction tells apart.
 const PROBES: &[&str] = &[
     "<style><x></style>",
@@ -25,6 +26,10 @@ const PROBES: &[&str] = &[
     "\0",
     "&#32;",
     "<!---->",
+    "<?a b?>",
+    " y&amp;\r\n<\u{A0} ",
+    "</body>",
+    "</html>",
 ];
 
 const CONTEXTS: &[(Namespace, &str)] = &[
@@ -93,6 +98,12 @@ pub fn seeded(seed: u64) -> (String, Setup<'static>) {
     let mut random = Random(seed);
     let len = 8 + random.below(90);
     from_choices(&Vec::from_iter((0..len).map(|_| random.below(256) as u8)))
+}
+
+/// The documents that a test reads: 5,000, or as many as `TAGSIFT_SOUP` says.
+pub fn for_a_test() -> impl ExactSizeIterator<Item = (String, Setup<'static>)> {
+    let count = std::env::var("TAGSIFT_SOUP").map_or(5000, |count| count.parse().unwrap());
+    (0..count).map(|seed: u32| seeded(seed.into()))
 }
 
 /// SplitMix64, for inputs that are the same on every machine and in every version.

@@ -51,6 +51,12 @@ impl Case {
         self.bytes(section).map(|bytes| str::from_utf8(bytes).unwrap())
     }
 
+    /// The tree of a tree-construction case, with a newline after each line.
+    pub fn tree(&self) -> String {
+        let tree = self.text("document").unwrap().trim_end_matches('\n');
+        if tree.is_empty() { String::new() } else { format!("{tree}\n") }
+    }
+
     /// The setups that a tree-construction case is meant for.
     pub fn setups(&self) -> impl Iterator<Item = Setup<'_>> {
         let context = self.text("document-fragment").map(|context| match context.split_once(' ') {

@@ -1,0 +1,202 @@
+//! How nodes are stored: one vector in document order, and a few side tables.
+//!
+//! A node's descendants are the records after it, up to its `end`. A template's content and a
+//! removed node stay where they are, marked as detached, and every walk steps over them.
+
+use std::borrow::Cow;
+
+use crate::attributes::Source;
+use crate::attributes::slots::Slots;
+use crate::element::Element;
+use crate::tree_construction::NodeId;
+use crate::unescape::{self, Context};
+use crate::{Attributes, Namespace};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Class {
+    Element(Namespace),
+    Text,
+    Document,
+    Fragment,
+    /// These three are rare and seldom read, so reading one tokenizes it again.
+    Doctype,
+    Comment,
+    Instruction,
+}
+
+/// What a record's `data` is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Data {
+    /// For text, the length of a source that needs no decoding. For an element, an index of `slots`.
+    Plain,
+    /// The length of a source of text that is decoded in this way.
+    Encoded(Context),
+    /// An index of `strings`: text, or an element's name, that the source does not hold as it is.
+    Stored,
+    /// An index of `merged`.
+    Merged,
+}
+
+/// Where a node came from, and whether it is still in its parent.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Marks(u8);
+
+impl Marks {
+    pub(super) const DETACHED: Self = Self(1);
+    pub(super) const COPY: Self = Self(2);
+
+    #[inline(always)]
+    pub(super) fn has(self, mark: Self) -> bool {
+        self.0 & mark.0 != 0
+    }
+
+    pub(super) fn add(&mut self, mark: Self) {
+        self.0 |= mark.0;
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Record {
+    pub parent: NodeId,
+    /// Just past its last descendant. This and `previous` are set by [`Arena::link`].
+    pub end: NodeId,
+    /// The sibling before it, or 0.
+    pub previous: NodeId,
+    /// Its offset in the input.
+    pub start: u32,
+    pub data: u32,
+    pub class: Class,
+    /// `Other` for all but elements whose name is the standard's, in lower case.
+    pub element: Element,
+    pub form: Data,
+    pub marks: Marks,
+}
+
+const _: () = assert!(size_of::<Record>() == 24);
+
+impl Record {
+    #[inline(always)]
+    pub(super) fn new(class: Class, parent: NodeId, start: usize) -> Self {
+        let (element, form, marks) = (Element::Other, Data::Plain, Marks::default());
+        Self {
+            parent,
+            end: 0,
+            previous: 0,
+            start: start as u32,
+            data: 0,
+            class,
+            element,
+            form,
+            marks,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_detached(&self) -> bool {
+        self.marks.has(Marks::DETACHED)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Arena {
+    pub records: Vec<Record>,
+    /// Where the attributes of a tag lie, as the lexer found them. The first has no attributes.
+    pub slots: Vec<Slots>,
+    pub strings: Vec<String>,
+    /// The attributes of an `html` or `body` that had several start tags.
+    pub merged: Vec<Attributes<'static>>,
+}
+
+impl Arena {
+    #[inline(always)]
+    pub(super) fn push(&mut self, record: Record) -> NodeId {
+        self.records.push(record);
+        self.records.len() as NodeId - 1
+    }
+
+    /// Pushes text, or joins it to the text before it.
+    #[inline(always)]
+    pub(super) fn push_text(&mut self, text: Record, input: &str) {
+        match self.records.last() {
+            Some(last)
+                if last.class == Class::Text
+                    && last.parent == text.parent
+                    && !last.is_detached() =>
+            {
+                self.join_text(text, input);
+            }
+            _ => self.records.push(text),
+        }
+    }
+
+    #[cold]
+    fn join_text(&mut self, more: Record, input: &str) {
+        let more = match more.form {
+            Data::Stored => std::mem::take(&mut self.strings[more.data as usize]).into(),
+            _ => written_text(&more, input),
+        };
+        let Some(mut text) = self.records.pop() else { return };
+        if text.form != Data::Stored {
+            let first = written_text(&text, input).into_owned();
+            self.store(&mut text, first);
+        }
+        self.strings[text.data as usize].push_str(&more);
+        self.records.push(text);
+    }
+
+    pub(super) fn store(&mut self, record: &mut Record, string: String) {
+        (record.form, record.data) = (Data::Stored, self.strings.len() as u32);
+        self.strings.push(string);
+    }
+
+    #[inline]
+    pub(super) fn text<'d>(&'d self, text: &Record, input: &'d str) -> Cow<'d, str> {
+        match text.form {
+            Data::Stored => Cow::Borrowed(&self.strings[text.data as usize]),
+            _ => written_text(text, input),
+        }
+    }
+
+    /// No attributes for what is no element.
+    #[inline]
+    pub(super) fn attributes<'d>(&self, element: &Record, input: &'d str) -> Attributes<'d> {
+        let slots = match (element.class, element.form) {
+            (Class::Element(_), Data::Plain) => self.slots[element.data as usize],
+            (Class::Element(_), Data::Merged) => return self.merged[element.data as usize].clone(),
+            (Class::Element(_), _) => Slots::UNKNOWN,
+            _ => Slots::default(),
+        };
+        Attributes::written(Source { input: &input[element.start as usize..], slots })
+    }
+
+    /// Sets each record's `end` and `previous`, in one pass from the last to the first.
+    pub(super) fn link(&mut self) {
+        let records = &mut self.records[..];
+        for index in (1..records.len()).rev() {
+            let end = records[index].end.max(index as NodeId + 1);
+            records[index].end = end;
+            let parent = &mut records[records[index].parent as usize];
+            parent.end = parent.end.max(end);
+            // Of the nodes that end there, the outermost comes last in this loop.
+            if let Some(next) = records.get_mut(end as usize) {
+                next.previous = index as NodeId;
+            }
+        }
+        records[0].end = records.len() as NodeId;
+    }
+
+    /// The bytes that the two tables which grow with every page have reserved.
+    #[inline]
+    pub(super) fn tables_size(&self) -> usize {
+        self.records.capacity() * size_of::<Record>() + self.slots.capacity() * size_of::<Slots>()
+    }
+}
+
+#[inline]
+fn written_text<'d>(text: &Record, input: &'d str) -> Cow<'d, str> {
+    let range = text.start as usize..text.start as usize + text.data as usize;
+    match text.form {
+        Data::Encoded(context) => unescape::text(input, range, context, true),
+        _ => Cow::Borrowed(&input[range]),
+    }
+}

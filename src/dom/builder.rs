@@ -1,0 +1,194 @@
+//! The sink that fills an [`Arena`].
+//!
+//! Nearly every node comes in document order, and costs one push. The rest is noted as [`Move`]s,
+//! which are carried out at the end.
+
+use std::collections::BTreeMap;
+
+use super::arena::{Arena, Class, Data, Marks, Record};
+use super::foreign_names;
+use super::reorder::{Move, reorder};
+use crate::attributes::Source;
+use crate::attributes::slots::Slots;
+use crate::element::Element;
+use crate::lexeme::{Found, Kind};
+use crate::tree_construction::{DOCUMENT, NodeId, Place, Sink};
+use crate::unescape::Context;
+use crate::{Attributes, Namespace};
+
+/// The end of a name that is not the standard's is looked for each time that it is read, so a
+/// longer one is stored.
+const LONGEST_WRITTEN_NAME: usize = 64;
+
+pub(super) struct Builder<'a> {
+    input: &'a str,
+    pub arena: Arena,
+    /// Where the token in hand starts, which is the offset of the elements that it implies.
+    pub offset: usize,
+    /// The bytes that copies stand for: their tags, and their records.
+    pub copied: usize,
+    pub has_selected_content: bool,
+    moves: Vec<Move>,
+    /// The offsets of the later start tags of `html` and `body`.
+    later_tags: BTreeMap<NodeId, Vec<u32>>,
+}
+
+impl<'a> Builder<'a> {
+    #[inline]
+    pub(super) fn new(input: &'a str, root: Class) -> Self {
+        // Four real pages in five need less, and a larger one can afford to grow.
+        let nodes = 24 + input.len().min(4 << 20) / 40;
+        let mut arena = Arena {
+            records: Vec::with_capacity(nodes),
+            slots: Vec::with_capacity(nodes / 3),
+            ..Arena::default()
+        };
+        arena.records.push(Record::new(root, DOCUMENT, 0));
+        arena.slots.push(Slots::default());
+        Self {
+            input,
+            arena,
+            offset: 0,
+            copied: 0,
+            has_selected_content: false,
+            moves: Vec::new(),
+            later_tags: BTreeMap::new(),
+        }
+    }
+
+    #[inline]
+    pub(super) fn finish(mut self) -> Arena {
+        for (element, tags) in std::mem::take(&mut self.later_tags) {
+            self.merge_attributes(element, &tags);
+        }
+        if !self.moves.is_empty() {
+            reorder(&mut self.arena, &self.moves, self.input);
+        }
+        self.arena.link();
+        self.arena
+    }
+
+    fn merge_attributes(&mut self, element: NodeId, later_tags: &[u32]) {
+        let Self { input, arena, .. } = self;
+        let first = arena.attributes(&arena.records[element as usize], input);
+        let later = later_tags.iter().flat_map(|&start| {
+            Attributes::written(Source { input: &input[start as usize..], slots: Slots::UNKNOWN })
+        });
+        let merged: Attributes = first.into_iter().chain(later).collect();
+        let record = &mut arena.records[element as usize];
+        (record.form, record.data) = (Data::Merged, arena.merged.len() as u32);
+        arena.merged.push(merged.into_owned());
+    }
+
+    /// Pushes a record that is not text.
+    #[inline(always)]
+    fn insert(&mut self, place: Place, record: Record) -> NodeId {
+        match place {
+            Place::In(parent) => self.arena.push(Record { parent, ..record }),
+            _ => self.insert_out_of_order(place, record),
+        }
+    }
+
+    /// The record waits in the document, where no text can be joined to it.
+    #[cold]
+    fn insert_out_of_order(&mut self, place: Place, record: Record) -> NodeId {
+        let node = self.arena.push(Record { parent: DOCUMENT, ..record });
+        self.move_to(node, place);
+        node
+    }
+
+    /// Stores the name of an element that is not the standard's, unless its source will do.
+    #[inline(never)]
+    fn name_other(&mut self, record: &mut Record, tag: Found) {
+        let (written, lower) = (&tag.source()[tag.lexeme.name.clone()], tag.name());
+        let is_svg = record.class == Class::Element(Namespace::Svg);
+        let name = if is_svg { foreign_names::svg_element(&lower) } else { &lower };
+        record.element = Element::Other;
+        if name != written || name.len() > LONGEST_WRITTEN_NAME {
+            self.arena.store(record, name.to_owned());
+        }
+    }
+}
+
+impl Sink for Builder<'_> {
+    const BUILDS: bool = true;
+
+    #[inline(always)]
+    fn element(
+        &mut self,
+        place: Place,
+        namespace: Namespace,
+        element: Element,
+        tag: Option<Found>,
+    ) -> NodeId {
+        let start = tag.map_or(self.offset, |tag| tag.lexeme.span.start);
+        let mut record = Record { element, ..Record::new(Class::Element(namespace), 0, start) };
+        if let Some(tag) = tag {
+            if !tag.lexeme.slots.is_empty() {
+                record.data = self.arena.slots.len() as u32;
+                self.arena.slots.push(tag.lexeme.slots);
+            }
+            if matches!(element, Element::Other | Element::ForeignObject) {
+                self.name_other(&mut record, tag);
+            }
+        }
+        self.has_selected_content |= element == Element::Selectedcontent;
+        self.insert(place, record)
+    }
+
+    fn content(&mut self, template: NodeId) -> NodeId {
+        let content = Record::new(Class::Fragment, template, self.offset);
+        self.arena.push(Record { marks: Marks::DETACHED, ..content })
+    }
+
+    fn copy(&mut self, place: Place, original: NodeId) -> NodeId {
+        let original = self.arena.records[original as usize];
+        self.copied += size_of::<Record>() + self.arena.attributes(&original, self.input).extent();
+        self.insert(place, Record { marks: Marks::COPY, ..original })
+    }
+
+    #[inline(always)]
+    fn text(&mut self, place: Place, token: Found, instead: Option<&str>) {
+        let span = token.lexeme.span.clone();
+        let mut record =
+            Record { data: span.len() as u32, ..Record::new(Class::Text, 0, span.start) };
+        match (instead, token.lexeme.kind) {
+            (None, Kind::Text | Kind::RawText) if !token.lexeme.dirty => {}
+            (None, Kind::Text) => record.form = Data::Encoded(Context::Body),
+            (None, Kind::RawText) => record.form = Data::Encoded(token.lexeme.raw_text_context()),
+            (None, _) => self.arena.store(&mut record, token.characters().into_owned()),
+            (Some(text), _) if token.source().starts_with(text) => record.data = text.len() as u32,
+            (Some(text), _) if token.source().ends_with(text) => {
+                (record.start, record.data) = ((span.end - text.len()) as u32, text.len() as u32);
+            }
+            (Some(text), _) => self.arena.store(&mut record, text.to_owned()),
+        }
+        match place {
+            Place::In(parent) => self.arena.push_text(Record { parent, ..record }, self.input),
+            _ => _ = self.insert_out_of_order(place, record),
+        }
+    }
+
+    fn markup(&mut self, place: Place, token: Found) {
+        let class = match token.lexeme.kind {
+            Kind::Doctype => Class::Doctype,
+            Kind::Instruction => Class::Instruction,
+            _ => Class::Comment,
+        };
+        self.insert(place, Record::new(class, 0, token.lexeme.span.start));
+    }
+
+    fn add_attributes(&mut self, element: NodeId, tag: Found) {
+        if !tag.attributes().is_empty() {
+            self.later_tags.entry(element).or_default().push(tag.lexeme.span.start as u32);
+        }
+    }
+
+    fn move_to(&mut self, node: NodeId, place: Place) {
+        self.moves.push(Move { after: self.arena.records.len() as NodeId - 1, node, place });
+    }
+
+    fn remove(&mut self, node: NodeId) {
+        self.arena.records[node as usize].marks.add(Marks::DETACHED);
+    }
+}

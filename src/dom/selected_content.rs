@@ -1,0 +1,122 @@
+//! Fills each [`selectedcontent`](https://html.spec.whatwg.org/multipage/form-elements.html#the-selectedcontent-element)
+//! with a copy of the option that its `select` shows.
+//!
+//! A browser does that while it parses. Without scripts, only the last copy can be seen.
+
+use super::arena::{Class, Data, Marks, Record};
+use super::reorder::{Move, reorder};
+use super::{Document, Edge, Element, Node, NodeId, NodeKind};
+use crate::Error;
+use crate::tree_construction::Place;
+
+/// `allowance` is the bytes that the copies may stand for.
+pub(super) fn fill(document: &mut Document, mut allowance: usize) -> Result<(), Error> {
+    let mut jobs = Vec::new();
+    // For each tree that is being walked, the document's and templates': its open `select`s.
+    let mut open_selects = vec![0];
+    for edge in document.root().traverse().with_templates() {
+        let (Edge::Open(select) | Edge::Close(select)) = edge;
+        let opens = matches!(edge, Edge::Open(_));
+        if select.kind() == NodeKind::Fragment {
+            if opens { open_selects.push(0) } else { _ = open_selects.pop() }
+        } else if select.is_html(Element::Select)
+            && let Some(count) = open_selects.last_mut()
+        {
+            *count += if opens { 1 } else { -1 };
+            if !opens || *count > 1 {
+                continue;
+            }
+            let Parts { option: Some(option), targets } = Parts::of(select) else { continue };
+            let cost = option.inner_html().len()
+                + (option.record.end - option.index) as usize * size_of::<Record>();
+            for target in targets {
+                let error = Error::TooManyCopies { offset: target.offset() as u64 };
+                allowance = allowance.checked_sub(cost).ok_or(error)?;
+                jobs.push((option.id(), target.id()));
+            }
+        }
+    }
+    let mut moves = Vec::new();
+    for (option, target) in jobs {
+        let children: Vec<_> = document.at(target.0).children().map(Node::id).collect();
+        copy_children(document, option, target);
+        let after = document.node_count() as u32 - 1;
+        for child in children {
+            // An option that is closed later replaces the children. An earlier one precedes them.
+            if option > target {
+                document.remove(child);
+            } else {
+                let place = Place::In(target.0);
+                moves.push(Move { after, node: child.0, place });
+            }
+        }
+    }
+    reorder(&mut document.arena, &moves, &document.html);
+    document.arena.link();
+    Ok(())
+}
+
+fn copy_children(document: &mut Document, option: NodeId, target: NodeId) {
+    let arena = &mut document.arena;
+    let shift = arena.records.len() as u32 - (option.0 + 1);
+    for index in option.0 + 1..arena.records[option.index()].end {
+        let mut copy = arena.records[index as usize];
+        copy.parent = if copy.parent == option.0 { target.0 } else { copy.parent + shift };
+        copy.marks.add(Marks::COPY);
+        if (copy.class, copy.form) == (Class::Text, Data::Stored) {
+            let text = arena.strings[copy.data as usize].clone();
+            arena.store(&mut copy, text);
+        }
+        arena.push(copy);
+    }
+}
+
+/// Of one `select`: the selected option, and the enabled `selectedcontent` elements.
+#[derive(Default)]
+struct Parts<'d> {
+    option: Option<Node<'d>>,
+    targets: Vec<Node<'d>>,
+}
+
+impl<'d> Parts<'d> {
+    fn of(select: Node<'d>) -> Self {
+        let has = |node: Node, name| node.attribute(name).is_some();
+        let mut parts = Self::default();
+        if has(select, "multiple") {
+            return parts;
+        }
+        let size = select.attribute("size").and_then(|size| size.trim_ascii().parse::<u32>().ok());
+        let shows_one = size.is_none_or(|size| size <= 1);
+        // How many `optgroup`s are open, how many of them are disabled, and how many `datalist`s.
+        let (mut groups, mut disabled, mut lists) = (0, 0, 0);
+        let mut edges = select.traverse();
+        edges.next();
+        while let Some(edge) = edges.next() {
+            let (node, step) = match edge {
+                Edge::Open(node) => (node, 1),
+                Edge::Close(node) => (node, -1),
+            };
+            match node.element() {
+                element if !node.is_html(element) => {}
+                Element::Optgroup => {
+                    groups += step;
+                    disabled += step * i32::from(has(node, "disabled"));
+                }
+                Element::Datalist => lists += step,
+                Element::Option | Element::Select | Element::Selectedcontent if step > 0 => {
+                    edges.skip_children();
+                    if node.element() == Element::Selectedcontent {
+                        parts.targets.push(node);
+                    } else if node.element() == Element::Option && groups <= 1 && lists == 0 {
+                        let is_default = shows_one && disabled == 0 && !has(node, "disabled");
+                        if has(node, "selected") || is_default && parts.option.is_none() {
+                            parts.option = Some(node);
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        parts
+    }
+}

@@ -1,0 +1,111 @@
+//! The lexer over text that arrives in pieces. It keeps only what it has not yet made a token of.
+
+mod bounds;
+
+use std::ops::Range;
+
+use bounds::Bounds;
+pub(crate) use bounds::MAX_TOKEN_LEN;
+
+use crate::lexeme::{Found, Kind};
+use crate::lexer::Lexer;
+use crate::location::Counter;
+use crate::{Error, Location, Options, Token};
+
+pub(crate) struct TextStream {
+    pub lexer: Lexer,
+    buffer: String,
+    pub bounds: Bounds,
+    /// If lines are counted: the count, and how far into the buffer it has got.
+    lines: Option<(Counter, usize)>,
+}
+
+impl TextStream {
+    pub(crate) fn new(options: Options) -> Self {
+        Self {
+            lexer: Lexer::new(options, false),
+            buffer: String::new(),
+            bounds: Bounds::new(),
+            lines: None,
+        }
+    }
+
+    pub(crate) fn push(&mut self, text: &str) {
+        self.append(|buffer| buffer.push_str(text));
+    }
+
+    /// Lets `write` add to the text.
+    pub(crate) fn append(&mut self, write: impl FnOnce(&mut String)) {
+        if self.lexer.machine.last {
+            return;
+        }
+        let done = self.lexer.machine.start;
+        // Moving no more than is dropped keeps the cost linear.
+        if done > 0 && done >= self.buffer.len() - done {
+            self.locate(done);
+            if let Some((_, counted)) = &mut self.lines {
+                *counted = 0;
+            }
+            self.lexer.modes.let_go_of(&self.buffer);
+            self.buffer.drain(..done);
+            self.bounds.base += done as u64;
+            self.lexer.machine.drop_front(done);
+        }
+        write(&mut self.buffer);
+    }
+
+    pub(crate) fn finish(&mut self) {
+        self.lexer.machine.last = true;
+    }
+
+    pub(crate) fn count_lines(&mut self) {
+        self.lines.get_or_insert((Counter::START, 0));
+    }
+
+    /// The location of an offset in the buffer. Offsets must not fall from call to call.
+    #[inline]
+    pub(crate) fn locate(&mut self, offset: usize) -> Option<Location> {
+        let (counter, counted) = self.lines.as_mut()?;
+        counter.pass(self.buffer.as_bytes().get(*counted..offset)?);
+        *counted = offset;
+        Some(counter.location)
+    }
+
+    /// `None` when the bytes have run out.
+    #[inline(always)]
+    pub(crate) fn next_token(&mut self) -> Result<Option<Token<'_>>, Error> {
+        let text = self.buffer.as_str();
+        self.lexer.next(
+            &text,
+            text.len() <= self.bounds.max_token_len,
+            #[inline(always)]
+            |token| Ok(Some(token)),
+            #[inline(always)]
+            |lexer, kind| match self.bounds.check(lexer, text, kind) {
+                Kind::Eof => self.bounds.outcome(()).map(|()| None),
+                kind => Ok(lexer.found(text).token_or_end(kind)),
+            },
+        )
+    }
+
+    /// Finds the next token, for [`found`](Self::found).
+    #[inline(always)]
+    pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
+        let kind = self.lexer.advance(&self.buffer.as_str());
+        match self.bounds.check(&mut self.lexer, &self.buffer, kind) {
+            Kind::Eof => self.bounds.outcome(Kind::Eof),
+            kind => Ok(kind),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn found(&self) -> Found<'_, '_> {
+        self.lexer.found(&self.buffer)
+    }
+
+    #[inline(always)]
+    pub(crate) fn span(&self) -> Range<u64> {
+        let span = &self.lexer.machine.lexeme.span;
+        self.bounds.base + span.start as u64..self.bounds.base + span.end as u64
+    }
+}
