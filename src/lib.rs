@@ -20,6 +20,7 @@
 //! | bytes in any encoding | `decode`, then a [`Tokenizer`] | `encoding` (default) |
 //! | bytes in chunks, or an `io::Read` | `Stream`, `Reader` | `encoding` (default) |
 //! | a need for a tree | [`dom::Document`] | |
+//! | a CSS selector | `Selector`, with a [`dom::Document`] | `select` |
 //! | a program on scraper or dom_query | `dom::parse_document` | `html5ever` |
 //! | a tree builder of your own | [`Tokenizer::manual`] | |
 //! | a linter | [`parse_errors`], [`Locator`], [`Observer`] | |
@@ -64,6 +65,8 @@ mod word;
 pub use attributes::{
     Attribute, AttributeSpan, Attributes, IntoIter as AttributesIntoIter, Iter as AttributesIter,
 };
+#[cfg(feature = "select")]
+pub use dom::{Selector, SelectorError};
 #[cfg(feature = "encoding")]
 pub use encoding::{Decoded, EncodingHints, EncodingSource, decode};
 #[cfg(feature = "encoding")]

@@ -15,6 +15,8 @@
 //! takes constant time, and [`Node::descendants`] reads the vector from one place to another.
 //! Nothing recurses, so no depth can overflow the stack.
 //!
+//! With the feature `select`, a document and its nodes have `select`, which takes a CSS `Selector`.
+//!
 //! With the feature `html5ever`, `parse_document` and `parse_fragment` build the same tree in any
 //! `TreeSink`, such as scraper's.
 
@@ -28,6 +30,8 @@ mod navigation;
 mod node;
 mod parser;
 mod reorder;
+#[cfg(feature = "select")]
+mod select;
 mod selected_content;
 #[cfg(feature = "html5ever")]
 mod tree_sink;
@@ -38,6 +42,8 @@ pub use html5ever;
 pub use navigation::{Edge, Traverse};
 pub use node::NodeKind;
 pub use parser::Parser;
+#[cfg(feature = "select")]
+pub use select::{Matcher, Selector, SelectorError};
 #[cfg(feature = "html5ever")]
 pub use tree_sink::{DomOptions, parse_document, parse_fragment};
 

@@ -56,6 +56,12 @@ pub(super) fn fill(document: &mut Document, mut allowance: usize) -> Result<(), 
     Ok(())
 }
 
+/// The selected option of a `select` that is not `multiple`.
+#[cfg(feature = "select")]
+pub(super) fn selected_option(select: Node<'_>) -> Option<Node<'_>> {
+    Parts::of(select).option
+}
+
 fn copy_children(document: &mut Document, option: NodeId, target: NodeId) {
     let arena = &mut document.arena;
     let shift = arena.records.len() as u32 - (option.0 + 1);

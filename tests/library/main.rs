@@ -5,6 +5,8 @@ mod dom;
 mod encoding;
 mod modes;
 mod properties;
+#[cfg(feature = "select")]
+mod select;
 mod simd;
 mod stream;
 mod suite;
