@@ -77,6 +77,8 @@ pub use machine::State;
 pub use observe::{ErrorCode, Observer, ParseError, Step, parse_errors};
 pub use options::Options;
 pub use simd::SimdLevel;
+#[doc(hidden)]
+pub use simd::white_space::collapsed_len;
 #[cfg(feature = "encoding")]
 pub use stream::{Reader, Spanned, Stream};
 pub use token::{Doctype, Namespace, ProcessingInstruction, RawTextMode, Tag, Token};

@@ -111,6 +111,28 @@ impl<'a> Attributes<'a> {
         }
     }
 
+    /// Whether one of `names`, in any ASCII case, is there.
+    #[inline(always)]
+    pub(crate) fn has_any<const N: usize>(&self, names: [&str; N]) -> bool {
+        if let Repr::Written(source) = &self.0 {
+            let mut place = Place::default();
+            loop {
+                match place.recall(source) {
+                    Recalled::Clean(split) | Recalled::Dirty(split) => {
+                        for name in names {
+                            if source.is_named(&split, name) {
+                                return true;
+                            }
+                        }
+                    }
+                    Recalled::End => return false,
+                    Recalled::More => break,
+                }
+            }
+        }
+        names.iter().any(|name| self.get_slowly(name).is_some())
+    }
+
     /// The number of attributes. Walks them, and decodes no value.
     #[inline]
     pub fn len(&self) -> usize {

@@ -183,6 +183,16 @@ impl Traverse<'_> {
             self.next = open.record.end;
         }
     }
+
+    /// As [`skip_children`](Self::skip_children), and leaves out that node's end too.
+    #[inline]
+    pub fn skip_node(&mut self) {
+        self.skip_children();
+        self.open = self
+            .open
+            .filter(|&open| open != self.top)
+            .map(|open| open.document.at(open.record.parent));
+    }
 }
 
 impl<'d> Iterator for Traverse<'d> {

@@ -6,6 +6,7 @@ use std::fmt;
 use super::arena::{Class, Data, Marks};
 use super::{Element, Node, foreign_names};
 use crate::attributes::split::tag_name_end;
+use crate::simd::white_space;
 use crate::{Attribute, Attributes, Doctype, Namespace, ProcessingInstruction, Token, Tokenizer};
 
 /// The types of node.
@@ -92,6 +93,16 @@ impl<'d> Node<'d> {
         }
     }
 
+    /// Whether an element has an attribute of one of these names, in one pass that decodes nothing.
+    #[inline(always)]
+    pub fn has_any_attribute<const N: usize>(self, names: [&str; N]) -> bool {
+        match self.record.form {
+            Data::Plain if self.record.data == 0 => false,
+            Data::Merged => names.iter().any(|name| self.attribute(name).is_some()),
+            _ => self.written_attributes().has_any(names),
+        }
+    }
+
     /// An element's attributes in source order. Names are in lower case, but for SVG's `viewBox`
     /// and the like.
     #[inline]
@@ -126,6 +137,25 @@ impl<'d> Node<'d> {
             Class::Text => self.document.arena.text(self.record, &self.document.html),
             _ => self.other_text(),
         }
+    }
+
+    /// Whether this is text that is all white space, as between most tags.
+    #[inline]
+    pub fn is_blank(self) -> bool {
+        if self.record.class != Class::Text {
+            return false;
+        }
+        if self.record.form != Data::Stored {
+            let written = &self.document.html.as_bytes()[self.offset()..];
+            let blank = white_space::blank_len(written);
+            if blank >= self.record.data as usize {
+                return true;
+            }
+            if !matches!(written[blank], b'&' | 0) {
+                return false;
+            }
+        }
+        self.text().trim_ascii_start().is_empty()
     }
 
     fn other_text(self) -> Cow<'d, str> {

@@ -3,6 +3,7 @@
 //! Bit `i` of a mask stands for byte `i` of a block.
 
 mod level;
+pub(crate) mod white_space;
 
 use fearless_simd::{i8x32, mask8x64, prelude::*, u8x16, u8x32, u8x64, u32x8, u64x2};
 

@@ -1,0 +1,233 @@
+//! How each element is drawn: by the standard's
+//! [style sheet](https://html.spec.whatwg.org/multipage/rendering.html), and by its own attributes.
+
+use tagsift::Namespace;
+use tagsift::dom::{Element, Node};
+
+use crate::style::{Display, Style};
+
+/// What parts the next word from the last. Of several gaps in a row, the widest stays.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    #[default]
+    None,
+    /// A space between two numbers, as in `10<sup>4</sup>`, and otherwise nothing.
+    Digits,
+    /// A space before a word, and nothing before punctuation.
+    Letters,
+    Space,
+    Line,
+}
+
+impl Gap {
+    /// Whether anything is written between these two texts.
+    pub(crate) fn parts(self, before: &str, after: &str) -> bool {
+        let (Some(before), Some(after)) = (before.chars().next_back(), after.chars().next()) else {
+            return false;
+        };
+        let numbers = || before.is_numeric() && (after.is_numeric() || "+-−".contains(after));
+        match self {
+            Self::None => false,
+            Self::Digits => numbers(),
+            Self::Letters => numbers() || !before.is_whitespace() && after.is_alphanumeric(),
+            Self::Space | Self::Line => true,
+        }
+    }
+}
+
+/// CSS's `white-space`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum WhiteSpace {
+    #[default]
+    Collapse,
+    /// Line feeds are kept, and the rest is collapsed.
+    KeepLines,
+    Keep,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Content {
+    Shown,
+    /// By an attribute, which a script may change.
+    Hidden,
+    /// The element is drawn as a box, and its content is only for old browsers.
+    Fallback,
+    /// Not for readers: scripts, titles, ruby readings and the like.
+    Unread,
+    LineBreak,
+    Template,
+    Slot,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Look {
+    /// Before the element and after it.
+    pub gap: Gap,
+    /// The least gap around each child.
+    pub child_gap: Gap,
+    pub content: Content,
+    /// This and `is_visible` are inherited where they are `None`.
+    pub white_space: Option<WhiteSpace>,
+    pub is_visible: Option<bool>,
+}
+
+const fn look(gap: Gap, content: Content) -> Look {
+    Look { gap, child_gap: Gap::None, content, white_space: None, is_visible: None }
+}
+
+const INLINE: Look = look(Gap::None, Content::Shown);
+/// Controls and embedded content are drawn apart from their neighbours, so they part words.
+const BOX: Look = look(Gap::Space, Content::Shown);
+const BLOCK: Look = look(Gap::Line, Content::Shown);
+const RAISED: Look = look(Gap::Digits, Content::Shown);
+const UNREAD: Look = look(Gap::None, Content::Unread);
+
+#[rustfmt::skip]
+static HTML: [Look; 256] = {
+    use Element::*;
+    let groups: &[(Look, &[Element])] = &[
+        (BLOCK, &[
+            Address, Article, Aside, Blockquote, Body, Caption, Center, Dd, Details, Dialog, Dir, Div,
+            Dl, Dt, Fieldset, Figcaption, Figure, Footer, Form, H1, H2, H3, H4, H5, H6, Header, Hgroup,
+            Hr, Html, Legend, Li, Main, Menu, Nav, Ol, Optgroup, Option, P, Search, Section, Select,
+            Summary, Table, Td, Th, Tr, Ul,
+        ]),
+        (Look { white_space: Some(WhiteSpace::Keep), ..BLOCK }, &[Listing, Plaintext, Pre, Textarea, Xmp]),
+        (BOX, &[Button, Embed, Img, Input, Marquee, Object]),
+        (RAISED, &[Sub, Sup]),
+        (look(Gap::Space, Content::Fallback), &[Audio, Canvas, Meter, Progress, Video]),
+        (look(Gap::Space, Content::Unread), &[Iframe]),
+        (look(Gap::None, Content::Hidden), &[Datalist]),
+        (UNREAD, &[Head, Noembed, Noframes, Rp, Rt, Rtc, Script, Selectedcontent, Style, Title]),
+        (look(Gap::Line, Content::LineBreak), &[Br]),
+        (look(Gap::None, Content::Template), &[Template]),
+        (look(Gap::None, Content::Slot), &[Slot]),
+    ];
+    let (mut table, mut groups) = ([INLINE; 256], groups);
+    while let [(look, elements), later @ ..] = groups {
+        let mut elements = *elements;
+        while let [element, rest @ ..] = elements {
+            table[*element as usize] = *look;
+            elements = rest;
+        }
+        groups = later;
+    }
+    table
+};
+
+fn svg(node: Node) -> Look {
+    let has = |attribute| node.attribute(attribute).is_some();
+    match node.name().unwrap_or_default() {
+        "desc" | "metadata" | "script" | "style" | "title" => UNREAD,
+        _ if node.attribute("display").is_some_and(|value| value == "none") => {
+            look(Gap::None, Content::Hidden)
+        }
+        "foreignObject" | "svg" | "text" | "textPath" => BOX,
+        // A new line. Programs that place each letter give an `x` alone.
+        "tspan" if has("y") || has("dy") && has("x") => BOX,
+        "tspan" if has("dy") || has("baseline-shift") => RAISED,
+        _ => INLINE,
+    }
+}
+
+fn math_ml(node: Node) -> Look {
+    match node.name().unwrap_or_default() {
+        "annotation" | "annotation-xml" | "mphantom" | "script" | "style" | "title" => UNREAD,
+        "math" | "mspace" | "mtd" => BOX,
+        "mfrac" => Look { child_gap: Gap::Space, ..RAISED },
+        "mmultiscripts" | "mover" | "mroot" | "msub" | "msubsup" | "msup" | "munder"
+        | "munderover" => Look { child_gap: Gap::Digits, ..RAISED },
+        "mn" => RAISED,
+        _ => INLINE,
+    }
+}
+
+impl Look {
+    /// The gap around an element of HTML, if there is no more to its look than [`Self::html_gap`].
+    #[inline(always)]
+    pub(crate) fn plain_gap(node: Node) -> Option<Gap> {
+        let look = &HTML[node.element() as usize];
+        let is_plain = look.content == Content::Shown && look.white_space.is_none();
+        (is_plain && !has_style(node)).then_some(look.gap)
+    }
+
+    #[inline(always)]
+    pub(crate) fn html_gap(element: Element) -> Gap {
+        HTML[element as usize].gap
+    }
+
+    /// The look of an element, or an inline one for any other node.
+    pub(crate) fn of(node: Node) -> Self {
+        let look = match node.namespace() {
+            Some(Namespace::Svg) => svg(node),
+            Some(Namespace::MathMl) => math_ml(node),
+            _ => HTML[node.element() as usize],
+        };
+        if has_style(node) { look.with_attributes(node) } else { look }
+    }
+
+    fn with_attributes(mut self, node: Node) -> Self {
+        let style = node.attribute("style").map(|style| Style::parse(&style)).unwrap_or_default();
+        self.white_space = style.white_space.or(self.white_space);
+        // A page that hides these shows them once its scripts have run.
+        if node.is_html(Element::Html) || node.is_html(Element::Body) {
+            return self;
+        }
+        self.is_visible = style.is_visible;
+        let by_attribute = || is_hidden_by_attribute(node).then_some((Display::None, false));
+        let Some((display, lays_out_blocks)) = style.display.or_else(by_attribute) else {
+            return self;
+        };
+        if lays_out_blocks {
+            self.child_gap = Gap::Line;
+        }
+        match display {
+            Display::None if is_streamed(node) => {}
+            Display::None if matches!(self.content, Content::Unread | Content::Template) => {
+                self.gap = Gap::None;
+            }
+            Display::None => self.content = Content::Hidden,
+            Display::Inline if self.gap == Gap::Line && !is_control(node) => self.gap = Gap::None,
+            Display::Inline => {}
+            Display::InlineBox => self.gap = self.gap.min(Gap::Space),
+            Display::Block => self.gap = Gap::Line,
+        }
+        self
+    }
+}
+
+/// Whether an element's attributes may change its look.
+#[inline(always)]
+fn has_style(node: Node) -> bool {
+    matches!(node.element(), Element::Dialog | Element::Input)
+        || node.has_any_attribute(["hidden", "popover", "style"])
+}
+
+fn is_hidden_by_attribute(node: Node) -> bool {
+    let has = |name| node.attribute(name).is_some();
+    let is = |name, value| node.attribute(name).is_some_and(|it| it.eq_ignore_ascii_case(value));
+    node.namespace() == Some(Namespace::Html)
+        && (has("hidden") && !is("hidden", "until-found")
+            || match node.element() {
+                Element::Dialog => !has("open"),
+                Element::Input => is("type", "hidden"),
+                _ => has("popover"),
+            })
+}
+
+/// These stay boxes under `display: inline`.
+fn is_control(node: Node) -> bool {
+    matches!(node.element(), Element::Option | Element::Select | Element::Textarea)
+}
+
+/// React sends late content as `<div hidden id="S:0">` or `<table hidden><tbody id="S:0">`, and a
+/// script moves it into place.
+fn is_streamed(node: Node) -> bool {
+    let is_number = |id: &str| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let is_segment = |node: Node| {
+        node.attribute("id")
+            .is_some_and(|id| id.rsplit_once("S:").is_some_and(|it| is_number(it.1)))
+    };
+    let rows = || std::iter::successors(node.first_child(), |child| child.first_child()).take(2);
+    is_segment(node) || node.is_html(Element::Table) && rows().any(is_segment)
+}

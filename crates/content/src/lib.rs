@@ -1,0 +1,31 @@
+//! What a reader gets from an HTML page, read from any node of a [`tagsift::dom::Document`].
+//!
+//! ```
+//! use tagsift::dom::Document;
+//! use tagsift_content::{Options, text};
+//!
+//! let page = Document::parse("<h1>Tea</h1><p hidden>Oops<p>Steep <b>two</b>\n  minutes.")?;
+//! assert_eq!(text(page.root(), Options::new()), "Tea\nSteep two minutes.");
+//! # Ok::<(), tagsift::Error>(())
+//! ```
+//!
+//! One walk decides what is shown and where words and lines end, so every form of the content has
+//! the same words. It takes linear time and does not recurse. Style sheets are not applied.
+
+#[cfg(feature = "url")]
+mod base;
+mod element;
+mod node_set;
+mod options;
+mod shadow;
+mod style;
+mod text;
+mod walk;
+mod writer;
+
+#[cfg(feature = "url")]
+pub use base::Base;
+pub use node_set::NodeSet;
+pub use options::{Options, Resolve};
+pub use shadow::shadow_root;
+pub use text::{collapse, line, push_link_text, text};

@@ -1,0 +1,133 @@
+//! The three properties of a `style` attribute that change a page's text.
+
+use std::borrow::Cow;
+
+use crate::element::WhiteSpace;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Display {
+    None,
+    Inline,
+    /// A box that stands within a line, such as `inline-block`.
+    InlineBox,
+    Block,
+}
+
+/// What a `style` attribute declares.
+#[derive(Default)]
+pub(crate) struct Style {
+    /// And whether each child becomes a block, as in `flex` and `grid`.
+    pub display: Option<(Display, bool)>,
+    pub is_visible: Option<bool>,
+    pub white_space: Option<WhiteSpace>,
+}
+
+impl Style {
+    /// The last valid declaration of a property wins, and an `!important` one before any other.
+    pub(crate) fn parse(source: &str) -> Self {
+        let (mut style, mut important) = (Self::default(), Self::default());
+        for declaration in declarations(&without_comments(source)) {
+            let Some((name, value)) = declaration.split_once(':') else { continue };
+            let is = |property: &str| name.trim_ascii().eq_ignore_ascii_case(property);
+            if !(is("display") || is("visibility") || is("white-space")) {
+                continue;
+            }
+            let value = value.to_ascii_lowercase();
+            let (value, style) = match value.split_once('!') {
+                None => (value.trim_ascii(), &mut style),
+                Some((value, flag)) if flag.trim_ascii() == "important" => {
+                    (value.trim_ascii(), &mut important)
+                }
+                Some(_) => continue,
+            };
+            if is("display") {
+                style.display = display(value).or(style.display);
+            } else if is("visibility") {
+                style.is_visible = is_visible(value).or(style.is_visible);
+            } else {
+                style.white_space = white_space(value).or(style.white_space);
+            }
+        }
+        Self {
+            display: important.display.or(style.display),
+            is_visible: important.is_visible.or(style.is_visible),
+            white_space: important.white_space.or(style.white_space),
+        }
+    }
+}
+
+/// <https://drafts.csswg.org/css-display/#the-display-properties>
+fn display(value: &str) -> Option<(Display, bool)> {
+    Some(match value {
+        "none" => (Display::None, false),
+        "inline" | "inline flow" | "contents" | "initial" | "unset" => (Display::Inline, false),
+        "inline-block" | "inline flow-root" | "inline-table" | "-webkit-inline-box" => {
+            (Display::InlineBox, false)
+        }
+        "inline-flex" | "inline flex" | "inline-grid" | "inline grid" => (Display::InlineBox, true),
+        "flex" | "block flex" | "-webkit-flex" | "grid" | "block grid" => (Display::Block, true),
+        "block" | "block flow" | "flow-root" | "list-item" | "-webkit-box" | "table"
+        | "table-caption" | "table-cell" | "table-row" | "table-row-group"
+        | "table-header-group" | "table-footer-group" => (Display::Block, false),
+        _ => return None,
+    })
+}
+
+fn is_visible(value: &str) -> Option<bool> {
+    match value {
+        "visible" | "initial" => Some(true),
+        "hidden" | "collapse" => Some(false),
+        _ => None,
+    }
+}
+
+fn white_space(value: &str) -> Option<WhiteSpace> {
+    match value {
+        "normal" | "nowrap" | "collapse" | "initial" => Some(WhiteSpace::Collapse),
+        "pre-line" | "preserve-breaks" => Some(WhiteSpace::KeepLines),
+        "pre" | "pre-wrap" | "break-spaces" | "preserve" => Some(WhiteSpace::Keep),
+        _ => None,
+    }
+}
+
+/// Splits at each `;` outside strings and brackets.
+fn declarations(mut rest: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let end = find_unquoted(rest, ";").unwrap_or(rest.len());
+        let declaration = (!rest.is_empty()).then(|| &rest[..end]);
+        rest = rest.get(end + 1..).unwrap_or_default();
+        declaration
+    })
+}
+
+fn without_comments(mut rest: &str) -> Cow<'_, str> {
+    if !rest.contains('*') {
+        return rest.into();
+    }
+    let mut kept = String::new();
+    while let Some(start) = find_unquoted(rest, "/*") {
+        kept.extend([&rest[..start], " "]);
+        rest = rest[start + 2..].split_once("*/").map_or("", |(_, after)| after);
+    }
+    (kept + rest).into()
+}
+
+/// The first `wanted` that is not escaped, in a string or in brackets.
+#[inline(always)]
+fn find_unquoted(source: &str, wanted: &str) -> Option<usize> {
+    let (source, wanted) = (source.as_bytes(), wanted.as_bytes());
+    let mut bytes = source.iter().enumerate();
+    let (mut quote, mut depth) = (None, 0_usize);
+    while let Some((at, &byte)) = bytes.next() {
+        match byte {
+            b'\\' => _ = bytes.next(),
+            _ if quote.is_some() => quote = quote.filter(|&quote| byte != quote && byte != b'\n'),
+            b'"' | b'\'' => quote = Some(byte),
+            b'(' | b'[' | b'{' => depth += 1,
+            b')' | b']' | b'}' => depth = depth.saturating_sub(1),
+            _ if depth == 0 && source[at..].starts_with(wanted) => return Some(at),
+            _ => {}
+        }
+    }
+    None
+}

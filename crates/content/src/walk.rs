@@ -1,0 +1,379 @@
+//! The one walk over what is shown. Text, Markdown and main content are its visitors.
+
+use tagsift::Namespace;
+use tagsift::dom::{Edge, Element, Node, NodeId, NodeKind, Traverse};
+
+use crate::element::{Content, Gap, Look, WhiteSpace};
+use crate::options::{Hidden, Options};
+use crate::shadow::{Slottables, shadow_root};
+
+pub(crate) trait Visitor<'d> {
+    /// Comes before `open`, after `close`, and in place of a `br` or of text that is blank.
+    fn gap(&mut self, gap: Gap);
+
+    /// Text that is decoded and not yet collapsed. A `br` among kept lines comes as a line feed.
+    fn text(&mut self, node: Node<'d>, text: &str, white_space: WhiteSpace);
+
+    /// An element that is shown. Returns whether to visit its children.
+    fn open(&mut self, _node: Node<'d>, _gap: Gap) -> bool {
+        true
+    }
+
+    /// Comes once for each `open`, whatever that returned.
+    fn close(&mut self, _node: Node<'d>, _gap: Gap) {}
+
+    /// A `br`, where line feeds are not kept.
+    fn line_break(&mut self) {
+        self.gap(Gap::Line);
+    }
+
+    /// An element that is hidden, or whose content is not for readers.
+    fn pass(&mut self, _node: Node<'d>) {}
+
+    /// Whether the walk may end here.
+    fn is_done(&self) -> bool {
+        false
+    }
+}
+
+/// Shows `top` to a visitor from `start`, or to a second one if hiding would take over three
+/// quarters of the words. The options that it returns hide just what that visitor did not see.
+pub(crate) fn walk<'d, 'o, V: Visitor<'d>>(
+    top: Node<'d>,
+    options: Options<'o>,
+    mut start: impl FnMut() -> V,
+) -> (V, Options<'o>) {
+    let mut visitor = start();
+    if walk_once(top, options, &mut visitor) {
+        let hidden = if options.hidden == Hidden::Keep { Hidden::Keep } else { Hidden::Omit };
+        return (visitor, Options { hidden, ..options });
+    }
+    let options = options.keep_hidden(true);
+    visitor = start();
+    walk_once(top, options, &mut visitor);
+    (visitor, options)
+}
+
+/// Returns `false` if too much was hidden, and the walk must be done again with hidden text kept.
+#[inline]
+pub(crate) fn walk_once<'d>(
+    top: Node<'d>,
+    options: Options,
+    visitor: &mut impl Visitor<'d>,
+) -> bool {
+    let omitted = Walk::run(top, options, visitor);
+    options.hidden != Hidden::OmitUnlessMost
+        || omitted.is_empty()
+        || !hides_most(top, &omitted, options)
+}
+
+fn hides_most(top: Node, omitted: &[Node], options: Options) -> bool {
+    let count = |node, hidden, enough| {
+        let mut words = Words { count: 0, enough, in_word: false };
+        Walk::run(node, Options { hidden, ..options }, &mut words);
+        words.count
+    };
+    let hidden: usize = omitted.iter().map(|&node| count(node, Hidden::Keep, usize::MAX)).sum();
+    let enough = hidden.div_ceil(3);
+    count(top, Hidden::Omit, enough) < enough
+}
+
+/// What a node takes from its ancestors.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Inherited {
+    white_space: WhiteSpace,
+    is_invisible: bool,
+}
+
+/// An open element whose end takes more than the gap that its name has in HTML.
+struct Frame<'d> {
+    node: Node<'d>,
+    gap: Gap,
+    child_gap: Gap,
+    /// Whether the visitor has opened it.
+    is_open: bool,
+    outside: Inherited,
+}
+
+/// Work that waits while a shadow root or a slot is read.
+enum Task<'d> {
+    /// With the index in `shadows` of the shadow root that these nodes lie in.
+    Read(Traverse<'d>, Option<usize>),
+    /// The children of a host that no slot of this shadow root took, which are hidden.
+    Unslotted(usize),
+}
+
+struct Shadow<'d> {
+    slottables: Slottables<'d>,
+    /// The shadow root that its host lies in.
+    outer: Option<usize>,
+}
+
+struct Walk<'d, 'o, V> {
+    top: Node<'d>,
+    options: Options<'o>,
+    visitor: &'o mut V,
+    inherited: Inherited,
+    frames: Vec<Frame<'d>>,
+    /// The node of the last frame, and the gap around its children.
+    framed: Option<NodeId>,
+    child_gap: Gap,
+    omitted: Vec<Node<'d>>,
+    /// The last is done first.
+    tasks: Vec<Task<'d>>,
+    shadows: Vec<Shadow<'d>>,
+    shadow: Option<usize>,
+}
+
+impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
+    /// Returns the hidden nodes that were left out.
+    fn run(top: Node<'d>, options: Options<'o>, visitor: &'o mut V) -> Vec<Node<'d>> {
+        let mut walk = Self {
+            top,
+            options,
+            visitor,
+            inherited: Inherited { white_space: options.white_space, is_invisible: false },
+            frames: Vec::new(),
+            framed: None,
+            child_gap: Gap::None,
+            omitted: Vec::new(),
+            tasks: Vec::new(),
+            shadows: Vec::new(),
+            shadow: None,
+        };
+        let mut edges = top.traverse();
+        while !walk.visitor.is_done() {
+            match edges.next() {
+                Some(Edge::Open(node)) => match node.kind() {
+                    NodeKind::Text => {
+                        walk.text(node);
+                        edges.skip_node();
+                    }
+                    NodeKind::Element => match walk.open(node) {
+                        Next::Children => {}
+                        Next::End => edges.skip_children(),
+                        Next::Sibling => edges.skip_node(),
+                        Next::Projection => edges = walk.project(node, edges.clone()),
+                    },
+                    _ => {}
+                },
+                Some(Edge::Close(node)) => walk.close(node),
+                None => match walk.next_task() {
+                    Some(next) => edges = next,
+                    None => break,
+                },
+            }
+        }
+        walk.omitted
+    }
+
+    #[inline(always)]
+    fn is_dropped(&self, node: Node<'d>) -> bool {
+        self.options.drops(node) && node != self.top
+    }
+
+    #[inline(always)]
+    fn text(&mut self, node: Node<'d>) {
+        if self.inherited.white_space == WhiteSpace::Collapse && node.is_blank() {
+            self.visitor.gap(Gap::Space);
+        } else if self.is_dropped(node) {
+            self.visitor.gap(Gap::Space);
+        } else if self.inherited.is_invisible {
+            self.omitted.push(node);
+            self.visitor.gap(Gap::Space);
+        } else {
+            self.visitor.text(node, &node.text(), self.inherited.white_space);
+        }
+    }
+
+    #[inline(always)]
+    fn open(&mut self, node: Node<'d>) -> Next {
+        let is_html = node.namespace() == Some(Namespace::Html);
+        if is_html
+            && let Some(gap) = Look::plain_gap(node)
+            && !(self.inherited.is_invisible || self.is_dropped(node))
+            && self.child_gap == Gap::None
+        {
+            self.visitor.gap(gap);
+            return if self.visitor.open(node, gap) { Next::Children } else { Next::End };
+        }
+        // The shapes of a drawing, which on some pages are most of the elements.
+        if node.namespace() == Some(Namespace::Svg)
+            && node.first_child().is_none()
+            && node.element() != Element::Svg
+        {
+            return Next::Sibling;
+        }
+        self.open_unusual(node)
+    }
+
+    #[inline(never)]
+    fn open_unusual(&mut self, node: Node<'d>) -> Next {
+        let mut look = Look::of(node);
+        let keeps_hidden = self.options.hidden == Hidden::Keep;
+        if self.child_gap != Gap::None && node.parent().map(Node::id) == self.framed {
+            look.gap = look.gap.max(self.child_gap);
+        }
+        if self.is_dropped(node) {
+            if keeps_hidden || !matches!(look.content, Content::Hidden | Content::Unread) {
+                self.visitor.gap(look.gap.max(Gap::Letters));
+            }
+            return Next::Sibling;
+        }
+        let mut next = Next::Children;
+        match look.content {
+            Content::Template => return Next::Projection,
+            _ if node == self.top => look.is_visible = None,
+            Content::Shown => {}
+            Content::Slot => next = Next::Projection,
+            Content::Hidden | Content::Fallback if keeps_hidden => {
+                if node.first_child().is_some() {
+                    look.gap = look.gap.max(Gap::Space);
+                }
+            }
+            Content::Hidden | Content::Fallback | Content::Unread => {
+                if look.content != Content::Hidden {
+                    self.visitor.gap(look.gap);
+                }
+                if look.content != Content::Unread && node.first_child().is_some() {
+                    self.omitted.push(node);
+                }
+                self.visitor.pass(node);
+                return Next::Sibling;
+            }
+            Content::LineBreak => {
+                match self.inherited {
+                    Inherited { white_space: WhiteSpace::Collapse, .. } => {
+                        self.visitor.line_break()
+                    }
+                    Inherited { is_invisible: true, .. } => self.visitor.gap(Gap::Line),
+                    Inherited { white_space, .. } => self.visitor.text(node, "\n", white_space),
+                }
+                return Next::Sibling;
+            }
+        }
+
+        let outside = self.inherited;
+        self.inherited.white_space = look.white_space.unwrap_or(outside.white_space);
+        match look.is_visible {
+            Some(false) if keeps_hidden => look.gap = look.gap.max(Gap::Space),
+            Some(is_visible) => self.inherited.is_invisible = !is_visible,
+            None => {}
+        }
+        let (gap, child_gap, is_open) = (look.gap, look.child_gap, !self.inherited.is_invisible);
+        self.frames.push(Frame { node, gap, child_gap, is_open, outside });
+        (self.framed, self.child_gap) = (Some(node.id()), child_gap);
+        self.visitor.gap(gap);
+        if is_open && !self.visitor.open(node, gap) { Next::End } else { next }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, node: Node<'d>) {
+        if self.framed == Some(node.id()) {
+            self.close_frame();
+        } else if node.kind() == NodeKind::Element {
+            let gap = Look::html_gap(node.element());
+            self.visitor.close(node, gap);
+            self.visitor.gap(gap);
+        }
+    }
+
+    #[inline(never)]
+    fn close_frame(&mut self) {
+        let Some(Frame { node, gap, is_open, outside, .. }) = self.frames.pop() else { return };
+        self.inherited = outside;
+        self.framed = self.frames.last().map(|frame| frame.node.id());
+        self.child_gap = self.frames.last().map_or(Gap::None, |frame| frame.child_gap);
+        if is_open {
+            self.visitor.close(node, gap);
+        }
+        self.visitor.gap(gap);
+    }
+
+    /// What to read after the start of a `template` or a `slot`, at which `edges` stand.
+    #[inline(never)]
+    fn project(&mut self, node: Node<'d>, mut edges: Traverse<'d>) -> Traverse<'d> {
+        if node.element() == Element::Slot {
+            let Some(shadow) = self.shadow.map(|index| &mut self.shadows[index]) else {
+                return edges;
+            };
+            let Some(nodes) = shadow.slottables.take(node) else { return edges };
+            let outer = shadow.outer;
+            edges.skip_children();
+            self.tasks.push(Task::Read(edges.clone(), self.shadow));
+            self.tasks.extend(nodes.iter().rev().map(|node| Task::Read(node.traverse(), outer)));
+            return self.next_task().unwrap_or(edges);
+        }
+        edges.skip_node();
+        let root = if node == self.top { node.content() } else { shadow_root(node) };
+        let Some(root) = root else { return edges };
+        if node != self.top {
+            edges.skip_children();
+            self.tasks
+                .extend([Task::Read(edges, self.shadow), Task::Unslotted(self.shadows.len())]);
+            self.shadows.push(Shadow { slottables: Slottables::after(node), outer: self.shadow });
+            self.shadow = Some(self.shadows.len() - 1);
+        }
+        root.traverse()
+    }
+
+    fn next_task(&mut self) -> Option<Traverse<'d>> {
+        loop {
+            match self.tasks.pop()? {
+                Task::Read(edges, shadow) => {
+                    self.shadow = shadow;
+                    return Some(edges);
+                }
+                Task::Unslotted(index) => {
+                    let Shadow { slottables, outer } = &mut self.shadows[index];
+                    let mut nodes = slottables.take_rest();
+                    if self.options.hidden != Hidden::Keep {
+                        nodes.retain(|&node| {
+                            !self.options.drops(node) && Look::of(node).content != Content::Unread
+                        });
+                        self.omitted.extend(nodes);
+                    } else if !nodes.is_empty() {
+                        self.visitor.gap(Gap::Space);
+                        let tasks = nodes.iter().map(|node| Task::Read(node.traverse(), *outer));
+                        self.tasks.extend(tasks.rev());
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Where the walk goes from the start of an element.
+enum Next {
+    Children,
+    End,
+    /// Past its end, which is not visited.
+    Sibling,
+    /// To nodes that are drawn here and stand elsewhere.
+    Projection,
+}
+
+/// Counts words, until it has enough.
+struct Words {
+    count: usize,
+    enough: usize,
+    in_word: bool,
+}
+
+impl Visitor<'_> for Words {
+    fn gap(&mut self, gap: Gap) {
+        self.in_word &= gap < Gap::Space;
+    }
+
+    fn text(&mut self, _: Node, text: &str, _: WhiteSpace) {
+        for byte in text.bytes() {
+            let is_letter = byte > b' ';
+            self.count += usize::from(is_letter & !self.in_word);
+            self.in_word = is_letter;
+        }
+    }
+
+    fn is_done(&self) -> bool {
+        self.count >= self.enough
+    }
+}

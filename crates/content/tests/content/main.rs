@@ -1,0 +1,3 @@
+//! Text, Markdown and main content, through the public names.
+
+mod text;
