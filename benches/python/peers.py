@@ -1,8 +1,8 @@
-"""Times text, links and tokens beside turbohtml, selectolax and lxml, and on two threads.
+"""Times text, links, tokens and the DOM beside turbohtml, selectolax and lxml, and on two threads.
 
     TAGSIFT_PAGES=FOLDER python -m benches.python.peers [PART...]
 
-The parts are text, links, tokenize, attributes and threads.
+The parts are text, links, tokenize, attributes, parse, scrape and threads.
 The pages must be UTF-8. tagsift starts from bytes. Each peer gets bytes, or text that is already
 decoded where that is faster for it. No side resolves links, which only some peers can do natively.
 """
@@ -16,6 +16,7 @@ from typing import Any
 
 import turbohtml
 from lxml import etree
+from lxml.cssselect import CSSSelector
 from selectolax.lexbor import LexborHTMLParser
 
 import tagsift
@@ -25,6 +26,17 @@ HIDDEN = ["script", "style", "template", "title"]
 LXML = etree.HTMLParser(encoding="utf-8", collect_ids=False)
 HREFS = "//a/@href | //area/@href"
 LXML_HREFS = etree.XPath(HREFS, smart_strings=False)
+SCRAPED = [
+    "title",
+    "h1",
+    "a[href]",
+    "div > p",
+    'meta[property="og:title"]',
+    "article img[src]",
+    "ul li:nth-child(2) a",
+    ".content p, #main p",
+]
+LXML_SCRAPED = [CSSSelector(css) for css in SCRAPED]
 
 Call = Callable[[Any], Any]
 
@@ -84,6 +96,25 @@ def tagsift_attributes(html: bytes) -> None:
                 pass
 
 
+def scrape(page: Any) -> list[str]:
+    """tagsift and turbohtml have the same names."""
+    return [node.text for css in SCRAPED for node in page.select(css)]
+
+
+def selectolax_scrape(html: bytes) -> list[str]:
+    page = LexborHTMLParser(html)
+    return [node.text() for css in SCRAPED for node in page.css(css)]
+
+
+def lxml_scrape(html: bytes) -> list[str]:
+    page = etree.fromstring(html, LXML)
+    return [
+        etree.tostring(node, method="text", encoding="unicode", with_tail=False)
+        for select in LXML_SCRAPED
+        for node in select(page)
+    ]
+
+
 CALLS: dict[str, dict[str, Call]] = {
     "text": {
         "tagsift": partial(tagsift.text, encoding="utf-8"),
@@ -110,6 +141,18 @@ CALLS: dict[str, dict[str, Call]] = {
         "lxml": lxml_tokens,
     },
     "attributes": {"tagsift": tagsift_attributes, "turbohtml": turbohtml_attributes},
+    "parse": {
+        "tagsift": partial(tagsift.parse, encoding="utf-8"),
+        "turbohtml": partial(turbohtml.parse, positions=False),
+        "selectolax": LexborHTMLParser,
+        "lxml": partial(etree.fromstring, parser=LXML),
+    },
+    "scrape": {
+        "tagsift": lambda html: scrape(tagsift.parse(html, encoding="utf-8")),
+        "turbohtml": lambda html: scrape(turbohtml.parse(html, positions=False)),
+        "selectolax": selectolax_scrape,
+        "lxml": lxml_scrape,
+    },
 }
 
 
@@ -119,7 +162,7 @@ def each(call: Call, inputs: list[Any]) -> None:
 
 
 def found(workload: str, side: str, inputs: list[Any]) -> int | None:
-    """How many letters, links, tokens or attributes a side finds, if that can be compared."""
+    """How many letters, links, tokens, attributes or matches a side finds, if comparable."""
     tokenize: Any = {"tagsift": tagsift.tokenize, "turbohtml": turbohtml.tokenize}.get(side)
     if workload == "attributes":
         field = "attributes" if side == "tagsift" else "attrs"
@@ -127,6 +170,8 @@ def found(workload: str, side: str, inputs: list[Any]) -> int | None:
         return sum(len(getattr(token, field, None) or ()) for token in tokens)
     if workload == "tokenize":
         return tokenize and sum(1 for html in inputs for _ in tokenize(html))
+    if workload == "parse":
+        return None
     results = map(CALLS[workload][side], inputs)
     return sum(sum(map(str.isalpha, one)) if workload == "text" else len(one) for one in results)
 

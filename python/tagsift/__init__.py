@@ -5,20 +5,23 @@
 ['https://example.com/tea']
 """
 
-from tagsift._errors import ArchiveError, ArchiveWarning, LimitError
+from tagsift._errors import ArchiveError, ArchiveWarning, LimitError, SelectorError
 from tagsift._tagsift import (
     Archive,
     Cdata,
     Character,
     Comment,
     Doctype,
+    Document,
     EndTag,
+    Node,
     ProcessingInstruction,
     StartTag,
     Stream,
     Token,
     extract,
     links,
+    parse,
     text,
     tokenize,
 )
@@ -35,15 +38,19 @@ __all__ = [
     "Comment",
     "Counts",
     "Doctype",
+    "Document",
     "EndTag",
     "LimitError",
+    "Node",
     "ProcessingInstruction",
     "Record",
+    "SelectorError",
     "StartTag",
     "Stream",
     "Token",
     "extract",
     "links",
+    "parse",
     "read_warc",
     "text",
     "tokenize",

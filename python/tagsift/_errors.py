@@ -6,7 +6,19 @@ Kind = Literal["damaged", "refused"]
 
 
 class LimitError(ValueError):
-    """A token or a record would be larger than its limit."""
+    """A token, a tree or a record would be larger than its limit."""
+
+
+class SelectorError(ValueError):
+    """A CSS selector is invalid. `offset` is the index in `selector` of the fault."""
+
+    def __init__(self, message: str, selector: str, offset: int) -> None:
+        super().__init__(message, selector, offset)
+        self.selector = selector
+        self.offset = offset
+
+    def __str__(self) -> str:
+        return str(self.args[0])
 
 
 class ArchiveError(ValueError):

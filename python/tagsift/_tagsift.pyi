@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Self, TypeAlias, final
+from typing import Literal, Self, TypeAlias, TypeVar, final, overload
 
 from typing_extensions import Buffer, CapsuleType, disjoint_base
 
@@ -12,7 +12,9 @@ __all__ = [
     "Character",
     "Comment",
     "Doctype",
+    "Document",
     "EndTag",
+    "Node",
     "ProcessingInstruction",
     "StartTag",
     "Stream",
@@ -20,6 +22,7 @@ __all__ = [
     "__version__",
     "extract",
     "links",
+    "parse",
     "run_command",
     "text",
     "tokenize",
@@ -27,6 +30,10 @@ __all__ = [
 __version__: str
 
 _Html: TypeAlias = str | Buffer
+_NodeKind: TypeAlias = Literal[
+    "element", "text", "comment", "doctype", "processing-instruction", "document", "fragment"
+]
+_T = TypeVar("_T")
 
 @disjoint_base
 class Token:
@@ -119,6 +126,69 @@ class Stream:
     @property
     def encoding(self) -> str | None: ...
 
+@disjoint_base
+class Node:
+    def select(self, css: str) -> list[Node]: ...
+    def select_one(self, css: str) -> Node | None: ...
+    def matches(self, css: str) -> bool: ...
+    def closest(self, css: str) -> Node | None: ...
+    def remove(self) -> None: ...
+    def remove_matches(self, css: str) -> int: ...
+    @overload
+    def get(self, name: str, default: None = None) -> str | None: ...
+    @overload
+    def get(self, name: str, default: _T) -> str | _T: ...
+    def __getitem__(self, name: str, /) -> str: ...
+    def __contains__(self, name: str, /) -> bool: ...
+    def get_text(self, separator: str = "", strip: bool = False) -> str: ...
+    @property
+    def kind(self) -> _NodeKind: ...
+    @property
+    def name(self) -> str | None: ...
+    @property
+    def namespace(self) -> Literal["html", "svg", "math"] | None: ...
+    @property
+    def attributes(self) -> dict[str, str]: ...
+    @property
+    def text(self) -> str: ...
+    @property
+    def html(self) -> str: ...
+    @property
+    def inner_html(self) -> str: ...
+    @property
+    def document(self) -> Document: ...
+    @property
+    def parent(self) -> Node | None: ...
+    @property
+    def ancestors(self) -> list[Node]: ...
+    @property
+    def children(self) -> list[Node]: ...
+    @property
+    def child_elements(self) -> list[Node]: ...
+    @property
+    def descendants(self) -> list[Node]: ...
+    @property
+    def siblings(self) -> list[Node]: ...
+    @property
+    def next_sibling(self) -> Node | None: ...
+    @property
+    def previous_sibling(self) -> Node | None: ...
+    @property
+    def next_element_sibling(self) -> Node | None: ...
+    @property
+    def previous_element_sibling(self) -> Node | None: ...
+    @property
+    def content(self) -> Node | None: ...
+
+@final
+class Document(Node):
+    @property
+    def head(self) -> Node | None: ...
+    @property
+    def body(self) -> Node | None: ...
+    @property
+    def encoding(self) -> str | None: ...
+
 @final
 class Archive:
     @staticmethod
@@ -148,6 +218,14 @@ def tokenize(
     encoding: str | None = None,
     scripting: bool = False,
 ) -> Iterator[Token]: ...
+def parse(
+    html: _Html,
+    *,
+    content_type: str | None = None,
+    encoding: str | None = None,
+    scripting: bool = False,
+    fragment: str | None = None,
+) -> Document: ...
 def extract(
     html: _Html,
     url: str | None = None,

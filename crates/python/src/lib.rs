@@ -2,6 +2,7 @@
 
 mod archive;
 mod arguments;
+mod dom;
 mod page;
 mod record;
 mod tokens;
@@ -19,6 +20,8 @@ mod _tagsift {
 
     #[pymodule_export]
     use crate::archive::Archive;
+    #[pymodule_export]
+    use crate::dom::{Document, Node, parse};
     #[pymodule_export]
     use crate::page::{extract, links, text};
     #[pymodule_export]

@@ -1,0 +1,93 @@
+//! `parse`, and the root of a tree.
+
+use std::sync::Arc;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use tagsift::dom::{Element, Parser};
+use tagsift::{Namespace, Options};
+
+use super::node::Node;
+use super::tree::{Parsed, Tree};
+use crate::LimitError;
+use crate::arguments::{self, Html, Text, detached};
+
+/// The tree that a browser builds.
+///
+/// `html` is `str` or `bytes`. For bytes, `content_type` is the HTTP header, and `encoding`
+/// overrides what it and the page declare. With `scripting`, the content of `noscript` is text. With
+/// `fragment`, such as "div" or "tr", `html` is read as the content of that element.
+#[pyfunction]
+#[pyo3(signature = (html, *, content_type=None, encoding=None, scripting=false, fragment=None))]
+pub(crate) fn parse<'py>(
+    py: Python<'py>,
+    html: Html,
+    content_type: Option<Text>,
+    encoding: Option<&str>,
+    scripting: bool,
+    fragment: Option<&str>,
+) -> PyResult<Bound<'py, Node>> {
+    let hints = arguments::hints(content_type, encoding)?;
+    let mut options = Options::new().scripting(scripting);
+    if let Some(name) = fragment {
+        options = options.fragment(namespace_of(name)?, name);
+    }
+    let tree = detached(py, html.as_bytes().len(), || {
+        let mut encoding = None;
+        let parsed = Parsed::try_new(html, |html| match html {
+            Html::Text(text) => Parser::new(options).parse(text.as_str()),
+            Html::Bytes(bytes) => {
+                let decoded = tagsift::decode(bytes, hints);
+                encoding = Some(decoded.encoding.name());
+                Parser::new(options).parse(decoded.text)
+            }
+        });
+        parsed.map(|parsed| Arc::new(Tree::new(parsed, encoding)))
+    });
+    let tree = tree.map_err(|error| LimitError::new_err(error.to_string()))?;
+    Node::wrap(py, &tree, tree.root)
+}
+
+fn namespace_of(context: &str) -> PyResult<Namespace> {
+    let is_name = context.starts_with(|first: char| first.is_ascii_alphabetic())
+        && !context.contains([' ', '/', '>']);
+    match &*context.to_ascii_lowercase() {
+        "svg" => Ok(Namespace::Svg),
+        "math" => Ok(Namespace::MathMl),
+        _ if is_name => Ok(Namespace::Html),
+        _ => Err(PyValueError::new_err(format!(
+            "fragment must be the name of an element, such as \"div\" or \"tr\", not {context:?}"
+        ))),
+    }
+}
+
+/// A parsed page or fragment: the node at the root of its tree.
+#[pyclass(module = "tagsift", frozen, mapping, extends = Node)]
+pub(crate) struct Document;
+
+#[pymethods]
+impl Document {
+    /// The `head` element, or None in a fragment.
+    #[getter]
+    fn head<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Node>>> {
+        part(slf, Element::Head)
+    }
+
+    /// The `body` element, or None in a fragment or a page of frames.
+    #[getter]
+    fn body<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Node>>> {
+        part(slf, Element::Body)
+    }
+
+    /// The encoding that bytes were read in, or None if the input was `str`.
+    #[getter]
+    fn encoding(slf: &Bound<'_, Self>) -> Option<&'static str> {
+        slf.as_super().get().tree.encoding
+    }
+}
+
+fn part<'py>(document: &Bound<'py, Document>, name: Element) -> PyResult<Option<Bound<'py, Node>>> {
+    document.as_super().get().one(document.py(), |root| {
+        root.children().flat_map(|html| html.children()).find(|node| node.is_html(name))
+    })
+}

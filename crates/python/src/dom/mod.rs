@@ -1,0 +1,9 @@
+//! `parse`: a document's tree, and CSS selectors on it.
+
+mod document;
+mod node;
+mod selector;
+mod tree;
+
+pub(crate) use document::{Document, parse};
+pub(crate) use node::Node;
