@@ -1,7 +1,11 @@
 //! CSS selectors.
 
+use serde_json::json;
 use tagsift::dom::{Document, Node, Parser, Selector};
 use tagsift::{Namespace, Options};
+use tagsift_testkit::chromium::Chromium;
+use tagsift_testkit::data;
+use tagsift_testkit::soup::Random;
 
 fn selector(css: &str) -> Selector {
     Selector::parse(css).unwrap_or_else(|error| panic!("{error}"))
@@ -305,4 +309,124 @@ fn a_selector_is_shared_and_shown_as_written() {
         selector.to_string()
     }
     assert_eq!(shared("A>b , c".parse::<tagsift::Selector>().unwrap()), "A>b , c");
+}
+
+/// Each selector matches the same elements of each page as `querySelectorAll`. Returns the number of
+/// matches of each.
+fn assert_as_chromium(chromium: &Chromium, pages: &[&str], selectors: &[&str]) -> Vec<usize> {
+    // The matches as their number and a hash of their places among the elements.
+    let function = format!(
+        "html => {{
+            const page = new DOMParser().parseFromString(html, 'text/html');
+            const places = new Map([...page.querySelectorAll('*')].map((it, place) => [it, place]));
+            return {}.map(css => [...page.querySelectorAll(css)]).map(found =>
+                [found.length, found.reduce((hash, it) => (hash * 31 + places.get(it)) >>> 0, 0)]);
+        }}",
+        json!(selectors)
+    );
+    let theirs = chromium.map(&function, &Vec::from_iter(pages.iter().map(|page| json!(page))));
+    let parsed = Vec::from_iter(selectors.iter().map(|css| selector(css)));
+    let (mut counts, mut differences) = (vec![0; selectors.len()], Vec::new());
+    for (number, (html, theirs)) in pages.iter().zip(theirs).enumerate() {
+        let page = Document::parse(html).unwrap();
+        let elements = Vec::from_iter(page.root().descendants().filter(|it| it.name().is_some()));
+        for (index, selector) in parsed.iter().enumerate() {
+            let place = |node: Node| elements.partition_point(|it| it.id() < node.id()) as u32;
+            let ours = page.select(selector).fold((0, 0u32), |(count, hash), node| {
+                (count + 1, hash.wrapping_mul(31).wrapping_add(place(node)))
+            });
+            counts[index] += ours.0;
+            if json!(ours) != theirs[index] {
+                let theirs = &theirs[index];
+                differences.push(format!("{selector} on page {number}: {ours:?}, not {theirs}"));
+            }
+        }
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+    counts
+}
+
+#[test]
+fn the_cases_above_match_as_in_chromium() {
+    let Some(chromium) = Chromium::find() else { return };
+    let all = [STRUCTURE, ATTRIBUTES, QUIRKS, FORMS, LANGUAGES];
+    let selectors = Vec::from_iter(all.iter().flat_map(|cases| cases.1).map(|case| case.0));
+    assert_as_chromium(&chromium, &all.map(|cases| cases.0), &selectors);
+}
+
+#[test]
+fn real_pages_match_as_in_chromium() {
+    let (Some(folder), Some(chromium)) = (data::find("pages/web"), Chromium::find()) else {
+        return;
+    };
+    let files = Vec::from_iter(data::pages(&folder).map(|(_, it)| String::from_utf8(it).unwrap()));
+    let pages = Vec::from_iter(files.iter().map(|page| page.trim_start_matches('\u{FEFF}')));
+    let selectors = Vec::from_iter(include_str!("../cases/selectors.txt").lines());
+    let counts = assert_as_chromium(&chromium, &pages, &selectors);
+    let idle = Vec::from_iter(selectors.iter().zip(&counts).filter(|(_, count)| **count == 0));
+    assert!(idle.is_empty(), "these match nothing, and so show nothing: {idle:?}");
+    println!("{} selectors, {} matches", selectors.len(), counts.iter().sum::<usize>());
+}
+
+fn pick<'a>(random: &mut Random, choices: &[&'a str]) -> &'a str {
+    choices[random.below(choices.len())]
+}
+
+/// Up to three compounds, with others nested `depth` deep.
+fn random_selector(random: &mut Random, depth: usize, in_has: bool) -> String {
+    let mut css = String::new();
+    for index in 0..=random.below(3) {
+        if index > 0 {
+            css += pick(random, &[" ", " ", " > ", " + ", " ~ "]);
+        }
+        css += pick(random, &["*", "*", "div", "span", "x-y"]);
+        let place = pick(random, &["1", "2", "odd", "-n+2", "3n+2", "n+3"]);
+        let from = pick(random, &["", "last-"]);
+        css += &match random.below(if depth == 0 { 7 } else { 12 }) {
+            0 => format!(":nth-{from}{}({place})", pick(random, &["child", "of-type"])),
+            1 => pick(random, &[":empty", ":only-child", ":only-of-type"]).into(),
+            2..=6 => pick(random, &["", "", "", ".a"]).into(),
+            7 => format!(
+                ":nth-{from}child({place} of {})",
+                random_selector(random, depth - 1, in_has)
+            ),
+            8 | 9 if !in_has => {
+                let combinator = pick(random, &["", "> ", "+ ", "~ "]);
+                format!(":has({combinator}{})", random_selector(random, depth - 1, true))
+            }
+            _ => {
+                let [first, second] = [(); 2].map(|()| random_selector(random, depth - 1, in_has));
+                format!(":{}({first}, {second})", pick(random, &["is", "not"]))
+            }
+        };
+    }
+    css
+}
+
+#[test]
+fn random_selectors_match_random_trees_as_in_chromium() {
+    let Some(chromium) = Chromium::find() else { return };
+    let random = &mut Random(1);
+    let pieces = [
+        "<div>",
+        "<div class=a>",
+        "<span>",
+        "<span class='b a'>",
+        "<x-y>",
+        "</div>",
+        "</div>",
+        "</span>",
+        "</x-y>",
+        "<span></span>",
+        "<div></div>",
+        "text",
+        "<!---->",
+    ];
+    let mut page = |_| String::from_iter((0..150).map(|_| pick(random, &pieces)));
+    let pages = Vec::from_iter((0..20).map(&mut page));
+    let selectors = Vec::from_iter((0..1500).map(|_| random_selector(random, 2, false)));
+    let [pages, selectors] =
+        [&pages, &selectors].map(|it| Vec::from_iter(it.iter().map(|it| &**it)));
+    let counts = assert_as_chromium(&chromium, &pages, &selectors);
+    assert!(counts.iter().filter(|&&count| count > 0).count() > selectors.len() / 2);
 }
