@@ -187,7 +187,7 @@ impl Look {
                 self.gap = Gap::None;
             }
             Display::None => self.content = Content::Hidden,
-            Display::Inline if self.gap == Gap::Line && !is_control(node) => self.gap = Gap::None,
+            Display::Inline if self.gap == Gap::Line && !stays_block(node) => self.gap = Gap::None,
             Display::Inline => {}
             Display::InlineBox => self.gap = self.gap.min(Gap::Space),
             Display::Block => self.gap = Gap::Line,
@@ -215,9 +215,10 @@ fn is_hidden_by_attribute(node: Node) -> bool {
             })
 }
 
-/// These stay boxes under `display: inline`.
-fn is_control(node: Node) -> bool {
-    matches!(node.element(), Element::Option | Element::Select | Element::Textarea)
+/// Controls and preformatted text keep their lines under `display: inline`.
+fn stays_block(node: Node) -> bool {
+    matches!(node.element(), Element::Option | Element::Select)
+        || HTML[node.element() as usize].white_space.is_some()
 }
 
 /// React sends late content as `<div hidden id="S:0">` or `<table hidden><tbody id="S:0">`, and a

@@ -15,6 +15,7 @@
 #[cfg(feature = "url")]
 mod base;
 mod element;
+mod markdown;
 mod node_set;
 mod options;
 mod shadow;
@@ -25,6 +26,7 @@ mod writer;
 
 #[cfg(feature = "url")]
 pub use base::Base;
+pub use markdown::{TooLong, markdown};
 pub use node_set::NodeSet;
 pub use options::{Options, Resolve};
 pub use shadow::shadow_root;

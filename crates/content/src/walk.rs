@@ -174,9 +174,8 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
 
     #[inline(always)]
     fn text(&mut self, node: Node<'d>) {
-        if self.inherited.white_space == WhiteSpace::Collapse && node.is_blank() {
-            self.visitor.gap(Gap::Space);
-        } else if self.is_dropped(node) {
+        let collapses = self.inherited.white_space == WhiteSpace::Collapse;
+        if collapses && node.is_blank() || self.is_dropped(node) {
             self.visitor.gap(Gap::Space);
         } else if self.inherited.is_invisible {
             self.omitted.push(node);
