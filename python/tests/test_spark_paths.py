@@ -1,10 +1,12 @@
 """Which files a name stands for. This needs no Java."""
 
 import os
+import traceback
 
 import pytest
 from pyarrow.fs import LocalFileSystem, SubTreeFileSystem
 
+from tagsift.spark import _locate
 from tagsift.spark._locate import locate
 
 FILES = ["a.warc.gz", "b %20[1].warc", ".a.warc.gz", "list.txt", "x/c.warc.gz", "x/y/d.warc.zst"]
@@ -56,3 +58,34 @@ def test_a_local_name_that_exists_is_no_glob(folder):
 def test_a_name_that_matches_nothing_is_an_error(folder, name):
     with pytest.raises(FileNotFoundError, match="no archive matches"):
         locate(["a.warc.gz", name], None)
+
+
+@pytest.mark.parametrize(
+    ("secret", "sent"),
+    [("hush", "hush"), ("hush/x+y", "hush%2Fx%2By"), ("hush%2F", "hush%2F"), ("h@sh", "h%40sh")],
+)
+def test_credentials_reach_the_store_and_nothing_else(folder, monkeypatch, secret, sent):
+    uris = []
+
+    def connect(uri):
+        uris.append(uri)
+        return SubTreeFileSystem(str(folder.parent), LocalFileSystem()), "crawl"
+
+    monkeypatch.setattr(_locate, "_connect", connect)
+    found = locate([f"s3://KEY:{secret}@crawl/{name}" for name in ("a@b.warc", "x/*.gz")], None)
+    assert [file.source for file in found] == ["s3://crawl/a@b.warc", "s3://crawl/x/c.warc.gz"]
+    assert uris == [f"s3://KEY:{sent}@crawl/"]
+    with pytest.raises(FileNotFoundError, match=r"'s3://crawl/\*\.none'"):
+        locate([f"s3://KEY:{secret}@crawl/*.none"], None)
+
+
+def test_an_error_from_pyarrow_holds_no_credentials():
+    names = ["unknown://KEY:hush@bucket/a.warc"]
+    with pytest.raises(ValueError, match="unknown://bucket") as raised:
+        locate(names, None)
+    assert "hush" not in "".join(traceback.format_exception(raised.value))
+
+
+@pytest.mark.parametrize("name", ["hdfs://host:8020/a@b.warc", "abfs://box@account/a.warc"])
+def test_a_port_or_a_container_is_no_credential(name):
+    assert _locate._shown(name) == name

@@ -1,8 +1,10 @@
+import gc
 import gzip
 import io
 import os
 import pickle
 import warnings
+import weakref
 
 import pytest
 
@@ -171,3 +173,25 @@ def test_a_path_is_closed_with_its_archive(tmp_path, monkeypatch):
         next(archive)
     next(read_warc(tmp_path / "a.warc"))
     assert [file.closed for file in files] == [True, True]
+
+
+@pytest.mark.parametrize("through", ["handler", "file"])
+def test_an_archive_that_leads_back_to_its_owner_is_collected(through):
+    class Owner(Trickle):
+        def note(self, problem):
+            raise problem
+
+    owner = Owner(b"".join(numbered(20_000)), 10_000)
+    is_file = through == "file"
+    owner.archive = read_warc(owner) if is_file else read_warc(CRAWL, on_problem=owner.note)
+    gc.collect()
+    assert next(owner.archive)["title"]
+    alive = weakref.ref(owner)
+    del owner
+    gc.collect()
+    assert alive() is None
+
+
+def test_an_archive_of_no_bytes_is_damaged():
+    with pytest.warns(ArchiveWarning, match="no bytes"):
+        assert list(read_warc(io.BytesIO())) == []

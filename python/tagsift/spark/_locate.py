@@ -7,16 +7,19 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
+from urllib.parse import quote
 
 from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
 
 URI = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://([^/]*)/?")
+# A secret key may hold `/`. Digits and a slash after the colon are a port.
+CREDENTIALS = re.compile(r"(?<=://)([^/:\[]*:(?!\d*/)[^@]*(?:@[^/@]*(?=@))*)@")
 WILDCARD = re.compile(r"[*?[]")
 IN_A_FOLDER = [["**", f"*.warc{ending}"] for ending in ("", ".gz", ".zst")]
 
 
 class Location(NamedTuple):
-    """A file. `source` is its name as the caller would write it."""
+    """A file. `source` is its name as the caller would write it, but for credentials."""
 
     source: str
     filesystem: FileSystem
@@ -26,26 +29,46 @@ class Location(NamedTuple):
 def locate(names: Iterable[str], filesystem: FileSystem | None) -> list[Location]:
     """Each file once. Plain remote names cost no request, since there may be 100,000 of them."""
     # Connecting may take a request, so it is done once a bucket.
-    connect = cache(FileSystem.from_uri)
+    connect = cache(_connect)
     found: dict[str, Location] = {}
     for name in names:
         files = list(_expand(_resolve(name, filesystem, connect))) if name else []
         if not files:
-            raise FileNotFoundError(errno.ENOENT, "no archive matches", name)
+            raise FileNotFoundError(errno.ENOENT, "no archive matches", _shown(name))
         found.update((file.source, file) for file in files)
     return list(found.values())
+
+
+def _shown(name: str) -> str:
+    """`name` without the `KEY:SECRET@` of a URI, for records and messages."""
+    return CREDENTIALS.sub("", name, count=1)
+
+
+def _connect(uri: str) -> tuple[FileSystem, str]:
+    try:
+        filesystem, root = FileSystem.from_uri(uri)
+    except (ValueError, OSError) as error:
+        if not (secret := CREDENTIALS.search(uri)):
+            raise
+        kind = OSError if isinstance(error, OSError) else ValueError
+        failure = kind(str(error).replace(secret[0], ""))
+    else:
+        return filesystem, root
+    # Raised here, it does not carry the first error, which quotes the URI.
+    raise failure
 
 
 def _resolve(
     name: str, filesystem: FileSystem | None, connect: Callable[[str], tuple[FileSystem, str]]
 ) -> Location:
     if filesystem is not None:
-        return Location(name, filesystem, name)
-    if uri := URI.match(name):
+        return Location(_shown(name), filesystem, _shown(name))
+    escaped = CREDENTIALS.sub(lambda found: f"{quote(found[1], safe=':%')}@", name, count=1)
+    if uri := URI.match(escaped):
         # As in Spark, a plain path follows the host, in which `?` and `%` are no URI syntax.
         scheme = {"s3a": "s3"}.get(uri[1], uri[1])
         filesystem, root = connect(f"{scheme}://{uri[2]}/")
-        return Location(name, filesystem, f"{root.rstrip('/')}/{name[uri.end() :]}")
+        return Location(_shown(name), filesystem, f"{root.rstrip('/')}/{escaped[uri.end() :]}")
     # Executors have other working directories.
     return Location(name, LocalFileSystem(), os.path.join(os.getcwd(), name))
 

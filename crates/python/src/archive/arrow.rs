@@ -1,7 +1,6 @@
 //! The [Arrow PyCapsule interface](https://arrow.apache.org/docs/format/CDataInterface/PyCapsuleInterface.html).
 
 use std::io;
-use std::sync::Arc;
 
 use arrow_array::ffi::FFI_ArrowSchema;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
@@ -12,6 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use tagsift_extract::Fields;
 
+use super::Archive;
 use super::columns::{self, Columns};
 use super::reader::Reader;
 
@@ -27,17 +27,17 @@ pub(super) fn schema_capsule(py: Python<'_>, fields: Fields) -> PyResult<Bound<'
 /// Consumers may take a stream just for its schema, so only the first batch claims the records.
 pub(super) fn stream_capsule(
     py: Python<'_>,
-    reader: Arc<Reader>,
-    fields: Fields,
+    archive: Py<Archive>,
 ) -> PyResult<Bound<'_, PyCapsule>> {
-    let mut claimed = false;
+    let (mut claimed, fields) = (false, archive.get().fields);
     let mut next = move || {
+        let reader = &archive.get().reader;
         if !claimed && reader.start() {
             // A second query would silently miss the rows that the first one took.
             return Err(PyValueError::new_err("an archive is read once; call read_warc again"));
         }
         claimed = true;
-        batch(&reader, fields)
+        batch(reader, fields)
     };
     let batches = std::iter::from_fn(move || {
         // Some consumers hold the GIL when they ask, and some do not.

@@ -1,6 +1,7 @@
 //! A Python iterator of `bytes` as an `io::Read`, which takes the GIL only for each new chunk.
 
 use std::io::{self, Cursor, Read};
+use std::sync::Arc;
 use std::sync::mpsc::Sender;
 
 use pyo3::prelude::*;
@@ -8,14 +9,14 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyIterator;
 
 pub(super) struct Chunks {
-    iterator: Py<PyIterator>,
+    iterator: Arc<Py<PyIterator>>,
     current: Option<Cursor<PyBackedBytes>>,
     /// Takes what the iterator raises, so that it reaches the caller as it is, and at once.
     failures: Sender<PyErr>,
 }
 
 impl Chunks {
-    pub(super) fn new(iterator: Py<PyIterator>, failures: Sender<PyErr>) -> Self {
+    pub(super) fn new(iterator: Arc<Py<PyIterator>>, failures: Sender<PyErr>) -> Self {
         Self { iterator, current: None, failures }
     }
 

@@ -5,10 +5,9 @@ mod chunks;
 mod columns;
 mod reader;
 
-use std::sync::Arc;
-
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyCapsule, PyDict, PyIterator};
+use pyo3::{PyTraverseError, PyVisit};
 use tagsift_extract::{Fields, Options};
 
 use crate::{arguments, record};
@@ -19,7 +18,7 @@ use reader::Reader;
 /// It is an iterator of dicts, and an Arrow stream that pyarrow, Polars and DuckDB accept.
 #[pyclass(module = "tagsift", frozen)]
 pub(crate) struct Archive {
-    reader: Arc<Reader>,
+    reader: Reader,
     fields: Fields,
 }
 
@@ -42,7 +41,11 @@ impl Archive {
         options.statuses = status.parse().map_err(arguments::invalid)?;
         options.encoding = arguments::encoding(encoding)?;
         options.max_page_size = max_page_size.unwrap_or(options.max_page_size);
-        Ok(Self { reader: Reader::open(chunks, source.as_str(), options, report)?.into(), fields })
+        Ok(Self { reader: Reader::open(chunks, source.as_str(), options, report)?, fields })
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.reader.traverse(&visit)
     }
 
     fn __iter__(slf: Bound<'_, Self>) -> Bound<'_, Self> {
@@ -99,11 +102,11 @@ impl Archive {
     /// The records in batches, for the Arrow PyCapsule interface. The schema is always their own.
     #[pyo3(signature = (requested_schema=None))]
     fn __arrow_c_stream__<'py>(
-        &self,
+        slf: Py<Self>,
         py: Python<'py>,
         requested_schema: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
         let _ = requested_schema;
-        arrow::stream_capsule(py, self.reader.clone(), self.fields)
+        arrow::stream_capsule(py, slf)
     }
 }

@@ -4,11 +4,12 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
+use pyo3::{PyTraverseError, PyVisit};
 use tagsift_extract::{Counts, Options, Problem, ProblemKind, Record, Records};
 
 use super::chunks::Chunks;
@@ -28,6 +29,8 @@ pub(super) struct Reader {
     counts: Mutex<Counts>,
     started: AtomicBool,
     report: Py<PyAny>,
+    /// The iterator in `state`, for the cycle collector, which cannot wait for a lock.
+    chunks: Weak<Py<PyIterator>>,
 }
 
 impl Reader {
@@ -38,13 +41,21 @@ impl Reader {
         report: Py<PyAny>,
     ) -> PyResult<Self> {
         let (py, (sender, failures)) = (chunks.py(), mpsc::channel());
-        let chunks = Chunks::new(chunks.unbind(), sender);
-        let records = py.detach(|| Box::new(Records::new(chunks, source, options)));
+        let iterator = Arc::new(chunks.unbind());
+        let chunks = Arc::downgrade(&iterator);
+        let input = Chunks::new(iterator, sender);
+        let records = py.detach(|| Box::new(Records::new(input, source, options)));
         if let Ok(failure) = failures.try_recv() {
             return Err(failure);
         }
         let state = State::Open { records, failures }.into();
-        Ok(Self { state, counts: Mutex::default(), started: false.into(), report })
+        Ok(Self { state, counts: Mutex::default(), started: false.into(), report, chunks })
+    }
+
+    /// Shows the cycle collector the handler and the file, either of which may lead back here.
+    pub(super) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.report)?;
+        visit.call(self.chunks.upgrade().as_deref())
     }
 
     /// Notes that reading has begun, and says whether it had before.

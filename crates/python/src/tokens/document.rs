@@ -1,10 +1,12 @@
 //! `tokenize`: the tokens of a whole document.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use pyo3::exceptions::PyRuntimeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::PyList;
 use self_cell::self_cell;
 use tagsift::{Options, Tokenizer};
 
@@ -56,26 +58,59 @@ pub(crate) fn tokenize<'py>(
     let flatten = FLATTEN.get_or_try_init(py, || {
         py.import("itertools")?.getattr("chain")?.getattr("from_iterable").map(Bound::unbind)
     })?;
-    flatten.bind(py).call1((Batches(reading),))
+    let refill = Refill { reading: reading.into(), batch: None.into(), ended: false.into() };
+    flatten.bind(py).call1((Turns(Py::new(py, refill)?),))
 }
 
-/// An iterator over lists of tokens.
-#[pyclass(module = "tagsift")]
-struct Batches(Reading);
+/// What `itertools.chain` flattens: a [`Refill`], then the batch that it made, and so on.
+///
+/// `chain` drops this iterator when it raises, and overwrites a batch if a second thread enters
+/// meanwhile. So this one never raises and never lets go of the GIL. The work is done in a
+/// `Refill`, which `chain` keeps after an exception.
+#[pyclass(module = "tagsift", frozen)]
+struct Turns(Py<Refill>);
 
 #[pymethods]
-impl Batches {
+impl Turns {
     fn __iter__(slf: Bound<'_, Self>) -> Bound<'_, Self> {
         slf
     }
 
-    fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyList>>> {
+    fn __next__(&self, py: Python<'_>) -> Option<Py<PyAny>> {
+        let refill = self.0.get();
+        let more = || !refill.ended.load(Ordering::Relaxed);
+        refill.batch().take().or_else(|| more().then(|| self.0.clone_ref(py).into_any()))
+    }
+}
+
+/// An empty iterator that makes the next batch when it is asked for an item.
+#[pyclass(module = "tagsift", frozen)]
+struct Refill {
+    reading: Mutex<Reading>,
+    /// An iterator over a list of tokens.
+    batch: Mutex<Option<Py<PyAny>>>,
+    ended: AtomicBool,
+}
+
+impl Refill {
+    fn batch(&self) -> MutexGuard<'_, Option<Py<PyAny>>> {
+        self.batch.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Refill {
+    fn __iter__(slf: Bound<'_, Self>) -> Bound<'_, Self> {
+        slf
+    }
+
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Py<PyAny>>> {
+        let mut reading = self.reading.try_lock().map_err(|_| {
+            PyRuntimeError::new_err("the tokens are being read already; give each thread its own")
+        })?;
         py.check_signals()?;
-        self.0.with_dependent_mut(|document, tokenizer| {
+        let (tokens, ended) = reading.with_dependent_mut(|document, tokenizer| {
             let left = document.borrow_dependent().len().saturating_sub(tokenizer.span().end);
-            if left == 0 {
-                return Ok(None);
-            }
             let batch = detached(py, left, || {
                 let mut batch = Batch::new(left);
                 while batch.len() < BATCH {
@@ -84,7 +119,12 @@ impl Batches {
                 }
                 batch
             });
-            (batch.len() > 0).then(|| batch.into_list(py)).transpose()
-        })
+            let ended = batch.len() < BATCH;
+            (batch.into_list(py), ended)
+        });
+        let tokens = tokens?.try_iter()?.into_any().unbind();
+        *self.batch() = Some(tokens);
+        self.ended.store(ended, Ordering::Relaxed);
+        Ok(None)
     }
 }
