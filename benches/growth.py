@@ -5,17 +5,24 @@
 Each shape is read at one and ten times the size, through every interface, under a cap on time and
 memory. A cell is MB/s at the larger size and how much the time grew: 10 is linear, and 100 is
 quadratic. `!` marks input that met a stated limit, or for `check`, has errors.
+
+Then pages that cost as much as they can, each just under the size limit, are read between two good
+pages. Both of those must come out, in less than 1 GB of memory. It needs the package `brotli`.
 """
 
+import gzip
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from process import DRIVE, TAGSIFT, Run, build, measure
-from shapes import ARCHIVES, PAGES, Shape
+from process import DRIVE, TAGSIFT, Run, build, cap, measure
+from shapes import ARCHIVES, COSTLY, PAGES, Shape, in_response
 
 SIZE = 200_000
 MAX_GROWTH = 25
+MAX_PEAK = 10**9
+GOOD = in_response(b"", b"<title>good</title>")
 EXTRACT = {f"extract -j{jobs}": (TAGSIFT, "extract", "--jobs", jobs) for jobs in "12"}
 INTERFACES = {
     **{name: (DRIVE, name) for name in ("library", "links", "stream", "one-byte")},
@@ -62,9 +69,36 @@ def table(shapes: dict[str, Shape], interfaces: dict[str, tuple[str, ...]], scra
     return passed
 
 
+def peaks(path: Path) -> bool:
+    """Prints a row a costly shape, and returns whether all stayed within bounds."""
+    print(f"\n{'':23}" + "".join(f"{name:>24}" for name in EXTRACT))
+    passed = True
+    for name, records in COSTLY.items():
+        if sys.argv[1:] and name not in sys.argv[1:]:
+            continue
+        parts = list(records())
+        good = GOOD if parts[0].startswith(b"WARC/") else gzip.compress(GOOD)
+        with path.open("wb") as file:
+            file.writelines([good, *parts, good])
+        row = f"{name:23}"
+        for command in EXTRACT.values():
+            timed = ["time", "--format=%M", *command, "--quiet", str(path)]
+            pipe = subprocess.PIPE
+            with subprocess.Popen(timed, stdout=pipe, stderr=pipe, preexec_fn=cap) as run:
+                found = sum(b'"title":"good"' in line[:1000] for line in run.stdout or ())
+                peak = int(run.communicate()[1].split()[-1]) * 1024
+            within = found == 2 and peak < MAX_PEAK and run.returncode in (0, 1)
+            passed &= within
+            mark = "FAIL " if not within else "!" if run.returncode else ""
+            row += f"{mark}{peak / 1e6:.0f} MB".rjust(24)
+        print(row, flush=True)
+    return passed
+
+
 if __name__ == "__main__":
     build()
     with tempfile.TemporaryDirectory() as folder:
         pages = table(PAGES, INTERFACES | {"html5ever": (DRIVE, "html5ever")}, Path(folder))
         archives = table(ARCHIVES, EXTRACT, Path(folder))
-    sys.exit(0 if pages and archives else 1)
+        costly = peaks(Path(folder, "costly"))
+    sys.exit(0 if pages and archives and costly else 1)

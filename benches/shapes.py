@@ -1,8 +1,9 @@
 """Awkward inputs, each as a function from a size in bytes to a file of about that size."""
 
 import gzip
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
+import brotli
 from extract.workload import record
 
 Shape = Callable[[int], bytes]
@@ -10,6 +11,7 @@ Shape = Callable[[int], bytes]
 RECORD = record("response", "https://a.example/", b"HTTP/1.1 200 OK\r\n\r\n<p>text")
 MEMBER = gzip.compress(RECORD)
 GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\x03"
+WRONG_DIGEST = b"WARC-Block-Digest: sha1:" + b"A" * 32 + b"\r\n"
 BASE = b"<base href=https://a.example/"
 
 
@@ -56,6 +58,13 @@ ARCHIVES: dict[str, Shape] = {
     "version-lines": lambda n: repeat(b"WARC/1.0\r\nA: b\r\n", n),
     "headers-without-length": lambda n: repeat(b"WARC/1.0\r\nA: b\r\n\r\n", n),
     "wrong-lengths": lambda n: repeat(RECORD.replace(b"Length: ", b"Length: 9999"), n),
+    "wrong-digests": lambda n: repeat(RECORD.replace(b"WARC-Date", WRONG_DIGEST + b"WARC-Date"), n),
+    "overlapping-claims": lambda n: repeat(
+        b"WARC/1.0\r\nWARC-Type: resource\r\n%sContent-Length: %d\r\n\r\n" % (WRONG_DIGEST, n // 2),
+        n,
+    ),
+    "junk-between-records": lambda n: repeat(RECORD + b"<p>junk", n),
+    "junk-after-members": lambda n: repeat(MEMBER + b"<p>junk", n),
     "interim-responses": lambda n: record("response", "a:b", repeat(b"HTTP/1.1 100\r\n\r\n", n)),
     "tiny-chunks": lambda n: in_response(
         b"Transfer-Encoding: chunked\r\n", repeat(b"1\r\nx\r\n", n)
@@ -113,4 +122,43 @@ PAGES: dict[str, Shape] = {
     "foster-parents": repeated(b"<i></i>x", b"<table>"),
     "body-attributes": numbered(b"<body a%d>"),
     "open-encoding": repeated(b"<meta name=x>", "<title>é</title>".encode()),
+}
+
+
+PAGE_LIMIT = 64 << 20
+
+
+def costly(shape: Shape, coding: str | None) -> Callable[[], Iterator[bytes]]:
+    """The records of four pages just under the size limit."""
+
+    def records() -> Iterator[bytes]:
+        page, header = shape(PAGE_LIMIT - 100), b""
+        if coding:
+            page = brotli.compress(page, quality=2) if coding == "br" else gzip.compress(page, 1)
+            header = f"Content-Encoding: {coding}\r\n".encode()
+        yield from [in_response(header, page)] * 4
+
+    return records
+
+
+def long_ids() -> Iterator[bytes]:
+    long = RECORD.replace(b"WARC-Record-ID: <", b"WARC-Record-ID: <" + b"x" * 1_000_000)
+    yield from [gzip.compress(long)] * 3000
+
+
+SRCSET = repeated(b"a, ", b"<img srcset='", b"'>")
+
+#: The records, or gzip members, of archives whose pages cost as much as they can.
+COSTLY: dict[str, Callable[[], Iterator[bytes]]] = {
+    "srcset-brotli": costly(SRCSET, "br"),
+    "srcset-plain": costly(SRCSET, None),
+    "anchors-brotli": costly(repeated(b"<a href>"), "br"),
+    "anchors-plain": costly(repeated(b"<a href>"), None),
+    "long-ids": long_ids,
+    "metas": costly(repeated(b"<meta name=a property=b content>"), "gzip"),
+    "words": costly(repeated(b"word ", b"<p>"), None),
+    "control-characters": costly(repeated(b"\x01", b"<a href=x>"), "gzip"),
+    "widening-text": costly(repeated(b"\x80", b"<meta charset=latin1><a href=x>"), "gzip"),
+    "widening-url": costly(repeated(b"\x80", b"<meta charset=latin1><a href=a:", b">"), "gzip"),
+    "many-attributes": costly(numbered(b" a%d", b"<a", b" href=x>"), None),
 }

@@ -28,7 +28,7 @@ fuzz_target!(|input: &[u8]| {
                 parts.enumerate().map(|(number, part)| pack(&record(number, part))).collect();
             let (sound, damaged) = (members.concat(), damage(members.concat()));
             threads_change_nothing(&damaged);
-            // Records inside records are found after damage, rightly or not.
+            // After damage, a record that may be inside another is passed over.
             if !matches!(mode >> 2 & 3, 0) && !rest.windows(5).any(|bytes| bytes == b"WARC/") {
                 only_what_is_touched_is_lost(&sound, &damaged);
             }

@@ -55,10 +55,11 @@ impl Check {
             match self.check(file, style, &mut out) {
                 Ok(no_errors) => clean &= no_errors,
                 Err(failure @ Failure::Input(_)) => clean &= failure.report() == 0,
-                Err(failure) => return Err(errors_found(failure)),
+                // Only errors are printed, so a failure to print means that there were some.
+                Err(failure) => return Err(failure.after_problems()),
             }
         }
-        out.flush().map_err(|error| errors_found(error.into()))?;
+        out.flush().map_err(|error| Failure::Output(error).after_problems())?;
         if clean { Ok(()) } else { Err(Failure::Reported) }
     }
 
@@ -80,12 +81,6 @@ impl Check {
         while report.outcome.is_ok() && tokenizer.next_token_observed(&mut report) != Token::Eof {}
         Ok(report.outcome?)
     }
-}
-
-/// Only errors are printed, so a failure to print, even a closed pipe, means that there were some.
-fn errors_found(failure: Failure) -> Failure {
-    failure.report();
-    Failure::Reported
 }
 
 struct Report<'a, W> {

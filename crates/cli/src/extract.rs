@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use tagsift_extract::{
-    Compression, Fields, Format, InvalidValue, Options, Run, RunError, Statuses,
+    Compression, Event, Fields, Format, InvalidValue, Options, Run, RunError, Statuses,
 };
 
 use crate::Failure;
@@ -140,18 +140,24 @@ impl Bulk {
         }
 
         let progress = Progress::start(&self.inputs, self.quiet, self.output_dir.is_none());
+        let mut met_problems = false;
+        let watch = |event: Event<'_>| {
+            met_problems |= matches!(event, Event::Problem(_));
+            progress.show(event);
+        };
         let outcome = match &self.output_dir {
-            None => run.to_writer(&self.inputs, io::stdout().lock(), |event| progress.show(event)),
+            None => run.to_writer(&self.inputs, io::stdout().lock(), watch),
             Some(folder) => {
                 let compression = match self.compress {
                     None | Some(Compress::None) => Compression::None,
                     Some(Compress::Gzip) => Compression::Gzip,
                     Some(Compress::Zstd) => Compression::Zstd,
                 };
-                run.to_directory(&self.inputs, folder, compression, |event| progress.show(event))
+                run.to_directory(&self.inputs, folder, compression, watch)
             }
         };
         let counts = outcome.map_err(|error| match error {
+            RunError::Write(error) if met_problems => Failure::Output(error).after_problems(),
             RunError::Write(error) => Failure::Output(error),
             RunError::Conflict(message) => Failure::Call(message),
             error => Failure::Input(error.to_string()),

@@ -28,6 +28,13 @@ impl Failure {
         Self::Input(format!("{name}: {cause}"))
     }
 
+    /// Prints the message. The exit status is 1 even for a closed pipe, since something was wrong
+    /// before that.
+    pub(crate) fn after_problems(self) -> Self {
+        self.report();
+        Self::Reported
+    }
+
     /// Prints the message and returns the exit status.
     pub(crate) fn report(self) -> u8 {
         let status = if matches!(self, Self::Call(_)) { 2 } else { 1 };

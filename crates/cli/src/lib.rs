@@ -17,6 +17,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use failure::Failure;
+use tagsift_extract::printable;
 
 /// A browser's view of HTML, at gigabytes a second.
 #[derive(Parser)]
@@ -44,9 +45,11 @@ enum Command {
 
 /// Runs the command with `arguments`, the first of which is its name. Returns the exit status.
 pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
-    let command = match Arguments::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let command = match Arguments::try_parse_from(&arguments) {
         Ok(arguments) => arguments.command,
         Err(error) => {
+            let error = harmless(error, &arguments);
             // Help and version come this way too, and a closed pipe is no reason to fail them.
             let _ = error.print();
             return if error.use_stderr() { 2 } else { 0 };
@@ -63,4 +66,14 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Completions(completions) => completions.run(),
     };
     outcome.map_or_else(Failure::report, |()| 0)
+}
+
+/// clap quotes arguments as they are, so its message is made again from printable ones.
+fn harmless(error: clap::Error, arguments: &[OsString]) -> clap::Error {
+    let shown =
+        arguments.iter().map(|argument| printable(&argument.to_string_lossy(), &[]).into_owned());
+    Arguments::try_parse_from(shown).err().unwrap_or_else(|| {
+        let message = printable(&error.to_string(), &['\n']).replacen("error: ", "", 1);
+        clap::Error::raw(error.kind(), message)
+    })
 }

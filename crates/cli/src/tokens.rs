@@ -36,8 +36,8 @@ impl Tokens {
         let (mut lines, mut out) = (Lines::default(), io::stdout().lock());
         let outcome = self.copy(&mut lines, &mut out);
         lines.end_text();
-        lines.write_to(&mut out)?;
-        outcome
+        let written = lines.write_to(&mut out);
+        outcome.and(written.map_err(Failure::from))
     }
 
     fn copy(&self, lines: &mut Lines, out: &mut impl Write) -> Result<(), Failure> {

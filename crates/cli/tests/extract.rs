@@ -110,6 +110,44 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
 
+#[test]
+fn a_closed_pipe_does_not_hide_a_problem() {
+    let mut child = tagsift(&["extract", "missing"]).args([CRAWL; 500]).spawn().unwrap();
+    child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(1));
+}
+
+#[test]
+fn bare_text_is_a_page_on_a_pipe_or_when_labelled() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("notes");
+    fs::write(&file, "just words").unwrap();
+    let file = file.to_str().unwrap();
+    assert_eq!(run(&["text"], b"just words").1, "just words\n\n");
+    assert_eq!(run(&["text", "--content-type", "text/html", file], b"").1, "just words\n\n");
+    let (status, output, message) = run(&["text", file], b"");
+    assert!(status == 1 && output.is_empty() && message.contains("no markup"), "{message}");
+}
+
+#[test]
+fn messages_show_no_control_character_raw() {
+    let hostile = "w\x1b]0;x\x07\u{202e}\u{9b}";
+    for arguments in [
+        &["tokens", "a.html", hostile][..],
+        &[hostile],
+        &["extract", &format!("--{hostile}")],
+        &["extract", "--max-page-size", hostile],
+        &["extract", "--url", hostile],
+        &["extract", hostile],
+        &["check", hostile],
+    ] {
+        let output = tagsift(arguments).env("CLICOLOR_FORCE", "1").output().unwrap();
+        let message = String::from_utf8(output.stderr).unwrap();
+        assert!(message.contains(r"w\u{1b}]0;x\u{7}\u{202e}\u{9b}"), "{message:?}");
+        assert!(!message.contains(['\x07', '\u{202e}', '\u{9b}']), "{message:?}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_is_a_clear_error() {

@@ -5,7 +5,8 @@
 
 use std::borrow::Cow;
 
-use crate::input::looks_like_html;
+use crate::budget::Lease;
+use crate::input::Content;
 use crate::warc::{Codings, Flaw};
 use crate::{Counts, Options, Page, Problem, ProblemKind, Record, Skip};
 
@@ -17,13 +18,23 @@ pub(crate) enum Item<'a> {
 }
 
 pub(crate) struct Capture<'a> {
-    /// `None` if it is too large to hold.
-    pub(crate) body: Option<Cow<'a, [u8]>>,
+    pub(crate) body: Cow<'a, [u8]>,
+    /// `body` is only the start of one that is too large to hold.
+    pub(crate) oversize: bool,
     pub(crate) codings: Codings,
     pub(crate) content_type: Option<String>,
-    /// Whether it is known to be HTML. If not, its first bytes decide.
-    pub(crate) typed: bool,
+    pub(crate) known: Known,
     pub(crate) origin: Origin,
+}
+
+/// What speaks for a capture being HTML, besides its first bytes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Known {
+    Nothing,
+    /// A server or a crawler says so.
+    Labelled,
+    /// It is a file whose content has been judged already.
+    Page,
 }
 
 /// What is known of a page from outside it.
@@ -43,7 +54,7 @@ impl Item<'_> {
     pub(crate) fn into_owned(self) -> Item<'static> {
         match self {
             Self::Page(capture) => {
-                let body = capture.body.map(|body| Cow::Owned(body.into_owned()));
+                let body = Cow::Owned(capture.body.into_owned());
                 Item::Page(Capture { body, ..capture })
             }
             Self::Skipped(reason) => Item::Skipped(reason),
@@ -53,20 +64,35 @@ impl Item<'_> {
 
     /// Roughly how much memory it takes, in bytes.
     pub(crate) fn size(&self) -> usize {
-        let Self::Page(Capture { body, origin, .. }) = self else { return size_of::<Self>() };
-        let url = origin.url.as_ref().map_or(0, String::len);
-        size_of::<Self>() + url + body.as_ref().map_or(0, |body| body.len())
+        let Self::Page(Capture { body, content_type, origin, .. }) = self else {
+            return size_of::<Self>();
+        };
+        let strings = [content_type, &origin.id, &origin.url, &origin.date];
+        size_of::<Self>()
+            + body.len()
+            + strings.into_iter().flatten().map(String::len).sum::<usize>()
     }
 
-    /// Gives a record, a problem, both or neither, and counts them.
+    /// Gives a record, a problem, both or neither, and counts them. If `lease` falls short, it gives
+    /// itself back and counts nothing.
+    #[expect(clippy::result_large_err, reason = "a record is larger still")]
     pub(crate) fn resolve(
         self,
         source: &str,
         options: &Options,
         counts: &mut Counts,
-    ) -> (Option<Record>, Option<Problem>) {
+        lease: &mut Lease,
+    ) -> Result<(Option<Record>, Option<Problem>), Self> {
         let (record, problem) = match self {
-            Self::Page(capture) => capture.extract(source, options, counts),
+            Self::Page(capture) => {
+                let mut own = Counts::default();
+                let outcome = capture.extract(source, options, &mut own, lease);
+                if lease.is_short() {
+                    return Err(Self::Page(capture));
+                }
+                *counts += &own;
+                outcome
+            }
             Self::Skipped(reason) => {
                 counts.skip(reason);
                 (None, None)
@@ -76,27 +102,33 @@ impl Item<'_> {
         if let Some(problem) = &problem {
             counts.note(problem.kind());
         }
-        (record, problem)
+        Ok((record, problem))
     }
 }
 
 impl Capture<'_> {
     fn extract(
-        self,
+        &self,
         source: &str,
         options: &Options,
         counts: &mut Counts,
+        lease: &mut Lease,
     ) -> (Option<Record>, Option<Problem>) {
-        let Self { origin, .. } = &self;
+        let Self { origin, .. } = self;
         let problem =
             |kind, message: &str| Some(Problem::new(kind, source, origin.offset, message));
         let limit = options.max_page_size;
-        let (html, flaw) = match &self.body {
-            Some(body) => self.codings.decode(body, limit),
-            None => (Cow::Borrowed(&[][..]), Some(Flaw::TooLarge)),
+        let (html, flaw) = self.codings.decode(&self.body, limit, lease);
+        let flaw = if self.oversize { Some(Flaw::TooLarge) } else { flaw };
+        let page = Page {
+            url: origin.url.as_deref(),
+            content_type: self.content_type.as_deref(),
+            encoding: options.encoding,
+            fields: options.fields,
         };
-        if !self.typed && !looks_like_html(if html.is_empty() { self.stored() } else { &html }) {
-            counts.skip(Skip::NotHtml);
+        let skip = self.reason_to_skip(&page, &html, flaw);
+        if let Some(reason) = skip.filter(|_| flaw != Some(Flaw::Corrupt)) {
+            counts.skip(reason);
             return (None, None);
         }
         let damage = match flaw {
@@ -118,22 +150,16 @@ impl Capture<'_> {
             }
             Some(Flaw::Cut | Flaw::Short) | None => None,
         };
-        if html.is_empty() && damage.is_some() {
+        if (html.is_empty() || skip.is_some()) && damage.is_some() {
             return (None, damage);
         }
 
-        let page = Page {
-            url: origin.url.as_deref(),
-            content_type: self.content_type.as_deref(),
-            encoding: options.encoding,
-            fields: options.fields,
-        };
-        let mut record = match page.extract_bytes(&html) {
+        let mut record = match page.extract_leased(&html, lease) {
             Ok(record) => record,
             Err(refusal) => return (None, problem(ProblemKind::Refused, &refusal.to_string())),
         };
-        let Origin { id, date, status, truncated, place, .. } = self.origin;
-        (record.id, record.date, record.status) = (id, date, status);
+        let Origin { status, truncated, place, .. } = *origin;
+        (record.id, record.date, record.status) = (origin.id.clone(), origin.date.clone(), status);
         record.truncated = Some(truncated || flaw.is_some());
         record.source = Some(source.into());
         (record.offset, record.length) = place.unzip();
@@ -143,7 +169,22 @@ impl Capture<'_> {
         (Some(record), damage)
     }
 
-    fn stored(&self) -> &[u8] {
-        self.body.as_deref().unwrap_or_default()
+    /// Why `html` is no page, if it is none. Where a flaw hides what it is, it may be one.
+    fn reason_to_skip(&self, page: &Page<'_>, html: &[u8], flaw: Option<Flaw>) -> Option<Skip> {
+        if self.known == Known::Page {
+            return None;
+        }
+        let content = page.judge(html);
+        let hidden = match flaw {
+            None | Some(Flaw::Short) => false,
+            Some(Flaw::Cut) => !self.origin.truncated,
+            Some(Flaw::Corrupt | Flaw::Undecodable | Flaw::TooLarge) => true,
+        };
+        let evident = !hidden || matches!(content, Content::Media(_) | Content::Binary);
+        match self.known {
+            _ if !evident || content == Content::Html => None,
+            Known::Nothing => Some(Skip::NotHtml),
+            _ => content.objection().map(|(reason, _)| reason),
+        }
     }
 }

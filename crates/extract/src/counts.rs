@@ -21,11 +21,29 @@ pub enum Skip {
     Empty,
     /// An input that an earlier run has finished.
     Finished,
+    /// An image, a PDF file or other binary data that is named or served as HTML.
+    Binary,
+    /// JSON or a list of paths that is named or served as HTML.
+    Data,
+    /// UTF-16 that neither a byte order mark nor a label announces.
+    Utf16,
+    /// A file that has been read under another name.
+    Duplicate,
 }
 
 impl Skip {
-    const ALL: [Self; 6] =
-        [Self::RecordType, Self::Revisit, Self::NotHtml, Self::Status, Self::Empty, Self::Finished];
+    const ALL: [Self; 10] = [
+        Self::RecordType,
+        Self::Revisit,
+        Self::NotHtml,
+        Self::Status,
+        Self::Empty,
+        Self::Finished,
+        Self::Binary,
+        Self::Data,
+        Self::Utf16,
+        Self::Duplicate,
+    ];
 
     /// A name for programs, such as `not_html`.
     pub fn name(self) -> &'static str {
@@ -40,6 +58,10 @@ impl Skip {
             Self::Status => ("status", "with other statuses"),
             Self::Empty => ("empty", "empty"),
             Self::Finished => ("finished", "finished earlier"),
+            Self::Binary => ("binary", "binary though labelled HTML"),
+            Self::Data => ("data", "JSON or lists though labelled HTML"),
+            Self::Utf16 => ("utf_16", "in UTF-16 with no byte order mark"),
+            Self::Duplicate => ("duplicate", "read under another name"),
         }
     }
 }

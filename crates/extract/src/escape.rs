@@ -5,6 +5,9 @@ use std::ops::Range;
 
 use crate::scan::{self, BLOCK, Scanner};
 
+/// How many times longer escaping can make a string.
+pub(crate) const MAX_GROWTH: usize = "\\u0000".len();
+
 /// Appends `text` to `out` as the inside of a JSON string. DEL and the C1 controls are escaped too.
 #[inline]
 pub fn escape_json(out: &mut Vec<u8>, text: &str) {
@@ -12,6 +15,16 @@ pub fn escape_json(out: &mut Vec<u8>, text: &str) {
         return out.extend_from_slice(text.as_bytes());
     }
     json(out, Scanner::new(), text, 0..text.len());
+}
+
+/// The most bytes that `text` takes inside a JSON string.
+pub(crate) fn json_size(text: &str) -> usize {
+    let size = |byte: u8| match byte {
+        b'\n' | b'\t' | b'"' | b'\\' => 2,
+        ..b' ' | 0x7f | 0xc2 => MAX_GROWTH,
+        _ => 1,
+    };
+    text.bytes().map(size).sum()
 }
 
 pub(crate) fn json(out: &mut Vec<u8>, scanner: Scanner, text: &str, range: Range<usize>) {
@@ -89,9 +102,12 @@ pub(crate) fn copy(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
 }
 
 /// `text` with each control character that is not `allowed` as an escape such as `\u{1b}`, so that
-/// it is safe on a terminal.
+/// it is safe on a terminal. The characters that reorder the text after them count as controls.
 pub fn printable<'a>(text: &'a str, allowed: &[char]) -> Cow<'a, str> {
-    let hidden = |character: char| character.is_control() && !allowed.contains(&character);
+    let hidden = |character: char| {
+        let reorders = matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        (character.is_control() || reorders) && !allowed.contains(&character)
+    };
     if !text.contains(hidden) {
         return Cow::Borrowed(text);
     }

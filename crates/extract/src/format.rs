@@ -51,6 +51,19 @@ impl Format {
     }
 }
 
+/// About how many bytes `record` takes in the longest format.
+pub(crate) fn written_size(record: &Record) -> usize {
+    const CELL: usize = r#","attribute":"""#.len();
+    let cell = |text: Option<&str>| CELL + text.map_or(0, escape::json_size);
+    let size = |field| match record.get(field) {
+        Value::Bool(_) | Value::Number(_) => CELL,
+        Value::Text(text) => cell(text),
+        Value::List(list) => list.iter().map(|text| cell(Some(text))).sum(),
+        Value::Rows(_, cells) => cells.map(cell).sum(),
+    };
+    record.fields.iter().map(size).sum()
+}
+
 struct Writer<'a> {
     out: &'a mut Vec<u8>,
     scanner: Scanner,

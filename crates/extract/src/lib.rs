@@ -14,9 +14,10 @@
 //! assert_eq!(record.title.as_deref(), Some("Tea"));
 //! assert_eq!(record.text.as_deref(), Some("Green\nSee more"));
 //! assert!(record.links.keys().eq(["https://example.com/about"]));
-//! # Ok::<(), tagsift_extract::TooManyUrls>(())
+//! # Ok::<(), tagsift_extract::OverBudget>(())
 //! ```
 
+mod budget;
 mod capture;
 mod counts;
 mod escape;
@@ -33,13 +34,14 @@ mod run;
 mod scan;
 mod warc;
 
+pub use budget::{OverBudget, TooManyUrls};
 pub use counts::{Counts, Skip};
 pub use encoding_rs::Encoding;
 pub use escape::{escape_json, printable};
 pub use fields::{Field, Fields, InvalidValue};
 pub use format::Format;
 pub use options::{Options, Statuses};
-pub use page::{Page, TooManyUrls, check_address};
+pub use page::{Page, check_address};
 pub use problem::{Problem, ProblemKind};
 pub use record::{Cells, Record, Table, Value};
 pub use records::Records;

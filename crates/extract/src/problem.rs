@@ -76,6 +76,7 @@ impl Error for Problem {}
 
 /// A problem, as known to code that does not know the input's name.
 pub(crate) struct Damage {
+    pub(crate) kind: ProblemKind,
     pub(crate) offset: u64,
     pub(crate) message: String,
     pub(crate) cause: Option<io::Error>,
@@ -83,12 +84,22 @@ pub(crate) struct Damage {
 
 impl Damage {
     pub(crate) fn new(offset: u64, message: impl Into<String>) -> Self {
-        Self { offset, message: message.into(), cause: None }
+        Self { kind: ProblemKind::Damaged, offset, message: message.into(), cause: None }
     }
 
     pub(crate) fn in_source(self, source: &str) -> Problem {
-        let Self { offset, message, cause } = self;
-        let kind = if cause.is_some() { ProblemKind::Unreadable } else { ProblemKind::Damaged };
+        let Self { kind, offset, message, cause } = self;
         Problem { kind, input: source.into(), offset: Some(offset), message, cause }
+    }
+}
+
+/// The end of a message, for `count` records that were found after damage and not trusted.
+pub(crate) fn passed_over(count: u64) -> String {
+    match count {
+        0 => String::new(),
+        _ => format!(
+            "; {count} record(s) were passed over, as it cannot be told that they are the \
+             archive's own and not the damaged record's content"
+        ),
     }
 }

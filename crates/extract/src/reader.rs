@@ -5,14 +5,13 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use encoding_rs::{UTF_16BE, UTF_16LE};
-
-use crate::capture::{Capture, Item, Origin};
+use crate::budget::Lease;
+use crate::capture::{Capture, Item, Known, Origin};
 use crate::input::{self, Content, Stop, Stream};
-use crate::page::XHTML;
+use crate::page::{XHTML, is_html};
 use crate::problem::Damage;
 use crate::warc::{self, Codings, Framer};
-use crate::{Options, Problem, ProblemKind, Skip};
+use crate::{Options, Page, Problem, ProblemKind, Skip};
 
 /// What the caller takes an input for.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +19,8 @@ pub(crate) enum Expect {
     Archive,
     /// An archive or a page: it was asked for by name.
     Either,
+    /// An archive, a page or a bare fragment: it came through a pipe.
+    Piped,
     /// Anything at all: it lay in a folder.
     Anything,
 }
@@ -38,14 +39,23 @@ pub(crate) struct Reader<R> {
 }
 
 impl<R: Read> Reader<R> {
-    pub(crate) fn open(input: R, source: Arc<str>, expect: Expect, options: &Options) -> Self {
-        let (stream, mut content) = input::open(input);
-        // Without a byte order mark, UTF-16 does not look like text.
-        if content == Content::OTHER && [Some(UTF_16LE), Some(UTF_16BE)].contains(&options.encoding)
-        {
-            content = Content::Text;
+    /// If `lease` cannot cover what is decompressed, the input counts as unreadable.
+    pub(crate) fn open(
+        input: R,
+        source: Arc<str>,
+        expect: Expect,
+        options: &Options,
+        lease: Lease,
+    ) -> Self {
+        let labelled = options.content_type.as_deref().is_some_and(is_html);
+        let is_page = expect != Expect::Archive
+            && (is_named_page(&source) || labelled && !is_named_archive(&source));
+        let (stream, mut content) = input::open(input, is_page, lease);
+        if content.objection().is_some() {
+            let (content_type, encoding) = (options.content_type.as_deref(), options.encoding);
+            content = Page { content_type, encoding, ..Page::default() }.judge(stream.data());
         }
-        let state = classify(&stream, content, &source, expect);
+        let state = classify(&stream, content, &source, expect, labelled);
         Self { state, ..Self::archive(stream, source, options) }
     }
 
@@ -80,8 +90,7 @@ impl<R: Read> Reader<R> {
             State::Page => Some(self.page(options)),
             State::Archive => Some(match self.framer.next()? {
                 Err(damage) => Item::Problem(damage.in_source(&self.source)),
-                Ok(frame) => warc::select(frame, self.framer.data(), options)
-                    .map_or_else(Item::Skipped, Item::Page),
+                Ok(frame) => warc::select(frame, self.framer.data(), &self.source, options),
             }),
         }
     }
@@ -89,63 +98,92 @@ impl<R: Read> Reader<R> {
     fn page(&mut self, options: &Options) -> Item<'_> {
         self.state = State::Last(None);
         let stream = &mut self.framer.stream;
-        let too_large = stream.need(options.max_page_size.saturating_add(1));
-        let mut body = None;
-        let truncated = !too_large && !matches!(stream.stop(), Some(Stop::End));
-        if truncated {
+        let oversize = stream.need(options.max_page_size.saturating_add(1));
+        let truncated = !oversize && !matches!(stream.stop(), Some(Stop::End));
+        let body = if truncated {
             let sound = !stream.is_corrupt_before(stream.data().len()) && !stream.data().is_empty();
-            body = Some(Cow::Owned(stream.data().to_vec()));
+            let body = stream.data().to_vec();
             let problem = Item::Problem(Damage::in_source(stream.resume(), &self.source));
             if !sound {
                 return problem;
             }
             self.state = State::Last(Some(problem.into()));
-        } else if !too_large {
-            body = Some(Cow::Borrowed(stream.data()));
-        }
+            Cow::Owned(body)
+        } else {
+            Cow::Borrowed(if oversize { &[][..] } else { stream.data() })
+        };
         Item::Page(Capture {
             body,
+            oversize,
             codings: Codings::default(),
             // A browser, too, reads a file as XHTML by its name.
             content_type: (options.content_type.clone())
                 .or_else(|| is_named(&self.source, &["xhtml", "xht"]).then(|| XHTML.into())),
-            typed: true,
+            known: Known::Page,
             origin: Origin { url: options.url.clone(), truncated, ..Origin::default() },
         })
     }
 }
 
-/// Content decides. The name only says whether a file in a folder was meant to be read.
-fn classify(stream: &Stream<impl Read>, content: Content, source: &str, expect: Expect) -> State {
-    let named = |kinds: &[&str]| is_named(source, kinds);
-    let named_page = named(&["html", "htm", "xhtml", "xht", "shtml"]);
-    let named_archive = !named_page && named(&["warc", "wacz"]);
-    let refuse = |message: &str| {
-        State::Last(Some(
-            Item::Problem(Problem::new(ProblemKind::Refused, source, None, message)).into(),
-        ))
+/// Content decides. A name, or being `labelled` as HTML, only speaks for text that could be anything.
+fn classify(
+    stream: &Stream<impl Read>,
+    content: Content,
+    source: &str,
+    expect: Expect,
+    labelled: bool,
+) -> State {
+    let (named_page, named_archive) = (is_named_page(source), is_named_archive(source));
+    let problem = |kind, message: &str| {
+        State::Last(Some(Item::Problem(Problem::new(kind, source, None, message)).into()))
     };
+    let refuse = |message: &str| problem(ProblemKind::Refused, message);
+    let refuse_as = |what: &str| refuse(&format!("this is neither HTML nor WARC: it is {what}"));
     let skip = |reason| State::Last(Some(Item::Skipped(reason).into()));
     let sound = matches!(stream.stop(), None | Some(Stop::End));
+    // A file in a folder need not be meant for us, unless it is named as an archive.
+    let chanced_on = expect == Expect::Anything && !named_archive;
+    let may_be_fragment = expect == Expect::Piped || (labelled && !chanced_on);
     match content {
         Content::Warc => State::Archive,
         Content::Arc => refuse(
             "this is an ARC archive, the format before WARC; convert it with \
              `warcio recompress IN.arc.gz OUT.warc.gz`",
         ),
-        // Too little came out to tell. Either way the damage is reported.
-        Content::Empty | Content::Text | Content::Binary(_) if !sound && !named_page => {
-            State::Archive
+        // Too little may have come out to tell. Either way the damage is reported.
+        _ if !sound && !named_page && content != Content::Html => State::Archive,
+        _ if !sound && expect != Expect::Archive => State::Page,
+        Content::Empty
+            if stream.input_offset() == 0 && (named_archive || expect == Expect::Archive) =>
+        {
+            problem(ProblemKind::Damaged, "the archive has no bytes, as after a failed download")
         }
         Content::Empty if !named_page || expect == Expect::Archive => skip(Skip::Empty),
-        Content::Binary(_) if expect == Expect::Anything && !named_page && !named_archive => {
-            skip(Skip::NotHtml)
-        }
-        Content::Binary(what) => refuse(&format!("this is neither HTML nor WARC: it is {what}")),
-        _ if expect == Expect::Archive => refuse("this is not a WARC archive"),
-        Content::Text if expect == Expect::Anything && !named_page => skip(Skip::NotHtml),
-        Content::Empty | Content::Text | Content::Html => State::Page,
+        Content::Data(_) if may_be_fragment => State::Page,
+        _ if chanced_on && !named_page && content != Content::Html => skip(Skip::NotHtml),
+        // Pages may be lost in it.
+        Content::Packed(what) => refuse_as(what),
+        _ => match content.objection() {
+            Some((reason, _)) if chanced_on => skip(reason),
+            Some((_, what)) => refuse_as(what),
+            None if expect == Expect::Archive => refuse("this is not a WARC archive"),
+            None if content == Content::Text && !named_page && !may_be_fragment => refuse_as(
+                "text with no markup; give the content type text/html to read it as a page",
+            ),
+            None if named_archive && content != Content::Html => {
+                refuse("this is not a WARC archive")
+            }
+            None => State::Page,
+        },
     }
+}
+
+pub(crate) fn is_named_page(source: &str) -> bool {
+    is_named(source, &["html", "htm", "xhtml", "xht", "shtml"])
+}
+
+fn is_named_archive(source: &str) -> bool {
+    is_named(source, &["warc", "wacz"])
 }
 
 /// Whether a file's extension is among `kinds`, as in `a.html`, `a.html.gz` or `a.html?page=2`.

@@ -99,6 +99,9 @@ pub struct Table<const N: usize> {
 }
 
 impl<const N: usize> Table<N> {
+    /// What a row takes besides its strings, in bytes.
+    pub(crate) const ROW_SIZE: usize = size_of::<[Option<Range<usize>>; N]>();
+
     /// The number of rows.
     pub fn len(&self) -> usize {
         self.rows.len()

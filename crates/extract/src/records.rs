@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use crate::budget::Lease;
 use crate::reader::{Expect, Reader};
 use crate::{Counts, Options, Problem, Record};
 
@@ -36,7 +37,8 @@ impl<R: Read> Records<R> {
     /// Reads the start of `input`, which needs no buffering. `source` is its name in records and
     /// problems.
     pub fn new(input: R, source: &str, options: Options) -> Self {
-        let reader = Reader::open(input, source.into(), Expect::Archive, &options);
+        let reader =
+            Reader::open(input, source.into(), Expect::Archive, &options, Lease::default());
         Self { reader, options, counts: Counts::default(), problem: None }
     }
 
@@ -53,7 +55,10 @@ impl<R: Read> Iterator for Records<R> {
         let source = self.reader.source.clone();
         while self.problem.is_none() {
             let item = self.reader.next(&self.options);
-            let outcome = item.map(|item| item.resolve(&source, &self.options, &mut self.counts));
+            let outcome = item.and_then(|item| {
+                // A lease with no bound is never short.
+                item.resolve(&source, &self.options, &mut self.counts, &mut Lease::default()).ok()
+            });
             self.counts.input_bytes = self.reader.bytes_read();
             let (record, problem) = outcome?;
             self.problem = problem;

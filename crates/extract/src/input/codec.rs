@@ -4,12 +4,15 @@ use std::sync::Arc;
 
 use flate2::{Decompress, FlushDecompress, Status};
 use memchr::memmem;
-use zstd::zstd_safe::{self, DCtx, InBuffer, OutBuffer, ResetDirective};
+use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode;
+use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer, ResetDirective};
 
 /// What a member that starts a WARC record decompresses to first.
 const RECORD_START: &[u8] = b"WARC/";
+/// The largest zstd window, as a power of two: 256 MiB, that of `zstd --long=28`.
+const MAX_WINDOW_LOG: u32 = 28;
 
-#[derive(Clone)]
+#[derive(Clone, Eq, PartialEq)]
 pub(crate) enum Container {
     Gzip,
     Zstd(Option<Arc<[u8]>>),
@@ -38,6 +41,23 @@ impl Container {
             Self::Gzip => 1 << 10,
             Self::Zstd(_) => 129 << 10,
         }
+    }
+
+    /// Whether the member that `bytes` start with ends in a checksum.
+    pub(crate) fn has_checksum(&self, bytes: &[u8]) -> bool {
+        const CONTENT_CHECKSUM_FLAG: u8 = 1 << 2;
+        *self == Self::Gzip || bytes.get(4).is_some_and(|flags| flags & CONTENT_CHECKSUM_FLAG != 0)
+    }
+
+    /// Whether `bytes` hold what looks like the header of a stored block that follows another.
+    pub(crate) fn holds_stored_block(&self, bytes: &[u8]) -> bool {
+        bytes.windows(5).any(|header| match (self, header) {
+            // Its length, and the complement of that.
+            (Self::Gzip, &[0 | 1, low, high, a, b]) => [a, b] == [!low, !high],
+            // The type "raw", and the full size of 128 KiB.
+            (Self::Zstd(_), [0, 0, 0x10, ..]) => true,
+            _ => false,
+        })
     }
 
     pub(crate) fn member_name(&self) -> &'static str {
@@ -81,6 +101,8 @@ enum Engine {
 pub(crate) struct Codec {
     container: Container,
     engine: Engine,
+    /// Why the current member cannot be read, if that need not be damage.
+    obstacle: Option<&'static str>,
 }
 
 impl Codec {
@@ -91,6 +113,8 @@ impl Codec {
             }
             Container::Zstd(dictionary) => {
                 let mut context = DCtx::create();
+                // The value is within the bounds of every platform.
+                let _ = context.set_parameter(DParameter::WindowLogMax(MAX_WINDOW_LOG));
                 if let Some(dictionary) = dictionary {
                     // A bad dictionary shows as damage in each frame that needs it.
                     let _ = context.load_dictionary(dictionary);
@@ -98,7 +122,7 @@ impl Codec {
                 Engine::Zstd(context)
             }
         };
-        Self { container, engine }
+        Self { container, engine, obstacle: None }
     }
 
     pub(crate) fn container(&self) -> &Container {
@@ -128,6 +152,7 @@ impl Codec {
 
     /// Makes the next [`step`](Self::step) the first of a member.
     pub(crate) fn restart(&mut self) {
+        self.obstacle = None;
         match &mut self.engine {
             Engine::Gzip { stream, .. } => *stream = None,
             Engine::Zstd(context) => {
@@ -148,11 +173,33 @@ impl Codec {
                 let state = match context.decompress_stream(&mut output, &mut input) {
                     Ok(0) => State::Ended,
                     Ok(_) => State::Open,
-                    Err(_) => State::Corrupt,
+                    Err(code) => {
+                        self.obstacle = obstacle(code);
+                        State::Corrupt
+                    }
                 };
                 Step { read: input.pos(), written: output.pos(), state }
             }
         }
+    }
+
+    pub(crate) fn obstacle(&self) -> Option<&'static str> {
+        self.obstacle
+    }
+
+    /// Where the member that has just failed, after `taken` of `bytes`, ends. `None` unless its
+    /// frame is intact and another member, or nothing, follows.
+    pub(crate) fn claimed_end(&self, bytes: &[u8], taken: usize) -> Option<usize> {
+        let end = match &self.engine {
+            // The last four bytes of a gzip member are the size of its content.
+            Engine::Gzip { stream, .. } => {
+                let size = (stream.as_ref()?.total_out() as u32).to_le_bytes();
+                let ends_here = |&end: &usize| bytes.get(..end).is_some_and(|b| b.ends_with(&size));
+                (taken..=taken + 8).find(ends_here).filter(|_| size != [0; 4])?
+            }
+            Engine::Zstd(_) => zstd_safe::find_frame_compressed_size(bytes).ok()?,
+        };
+        (end == bytes.len() || Container::of(&bytes[end..]).is_some()).then_some(end)
     }
 
     /// The first member that begins before `limit` in `bytes` and starts a WARC record.
@@ -166,6 +213,23 @@ impl Codec {
             self.step(&bytes[at..bytes.len().min(at + probe_size)], &mut first);
             first == RECORD_START
         })
+    }
+}
+
+/// What a zstd error says of a frame that may well be sound.
+fn obstacle(code: usize) -> Option<&'static str> {
+    // The library returns its error codes negated.
+    let is = |error: ZSTD_ErrorCode| code.wrapping_neg() == error as usize;
+    if is(ZSTD_ErrorCode::ZSTD_error_frameParameter_windowTooLarge) {
+        Some("needs a window of more than 256 MiB (pipe it in through `zstd -dc --long=31`)")
+    } else if is(ZSTD_ErrorCode::ZSTD_error_dictionary_wrong) {
+        Some(
+            "needs a dictionary that does not come before it (pipe it in through `zstd -dc -D FILE`)",
+        )
+    } else if is(ZSTD_ErrorCode::ZSTD_error_memory_allocation) {
+        Some("needs more memory than there is")
+    } else {
+        None
     }
 }
 

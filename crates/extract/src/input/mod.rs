@@ -2,10 +2,11 @@
 
 mod buffer;
 mod codec;
+mod recovery;
 mod sniff;
 mod stream;
 
 pub(crate) use buffer::Window;
 pub(crate) use codec::{Codec, Container, State, Step, inflate};
-pub(crate) use sniff::{Content, looks_like_html, looks_like_text, open};
+pub(crate) use sniff::{Content, SAMPLE, judge, looks_like_html, looks_like_text, open};
 pub(crate) use stream::{Stop, Stream};

@@ -8,7 +8,10 @@ use std::io::{self, Read};
 
 use super::buffer::{Buffer, Window};
 use super::codec::{Codec, Container, State, skippable_frame};
-use crate::problem::Damage;
+use super::recovery::{Failure, Recovery};
+use crate::ProblemKind;
+use crate::budget::Lease;
+use crate::problem::{Damage, passed_over};
 
 /// A member within these two sizes is decompressed in one call.
 const WHOLE_INPUT: usize = 1 << 20;
@@ -24,17 +27,28 @@ const MAX_DICTIONARY: usize = 16 << 20;
 /// Why no more bytes come.
 pub(crate) enum Stop {
     End,
-    /// The input ends inside the member at this offset.
-    Cut(u64),
-    /// The member at `offset` is damaged. `next` is the offset of the next good one.
-    Corrupt {
+    /// The member at `offset` cannot be read to its end.
+    Broken {
         offset: u64,
+        cause: Cause,
+        /// The offset of the next good member.
         next: Option<u64>,
+        /// How many members before that were not trusted.
+        passed: u64,
     },
     Failed(io::Error),
 }
 
-/// A place where no member is open: every byte before it has passed its checksum.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Cause {
+    /// The input ends inside it. What came out of it is right.
+    Cut,
+    Corrupt,
+    /// It needs something that is not there.
+    Obstacle(&'static str),
+}
+
+/// A place where no member is open.
 #[derive(Clone, Copy)]
 struct Seam {
     position: u64,
@@ -50,16 +64,18 @@ pub(crate) struct Stream<R> {
     seams: VecDeque<Seam>,
     /// How many bytes of `input` the open member has taken.
     open: Option<usize>,
-    /// Bytes searched again after damage. Held below a multiple of the input, to stay linear.
-    reread: u64,
+    /// Whether the open member ends in a checksum.
+    has_checksum: bool,
+    /// Where the last member that had none ends.
+    unchecked_until: u64,
+    recovery: Recovery,
     stop: Option<Stop>,
+    /// Covers all that is decompressed. If it cannot, reading fails.
+    lease: Lease,
 }
 
 impl<R: Read> Stream<R> {
-    pub(crate) fn new(mut input: Window<R>, mut container: Option<Container>) -> Self {
-        if let Some(Container::Zstd(dictionary @ None)) = &mut container {
-            *dictionary = read_dictionary(&mut input).map(Into::into);
-        }
+    pub(crate) fn new(input: Window<R>, container: Option<Container>, lease: Lease) -> Self {
         let first = Seam { position: 0, offset: input.buffer.position() };
         Self {
             input,
@@ -67,8 +83,11 @@ impl<R: Read> Stream<R> {
             output: Buffer::default(),
             seams: VecDeque::from([first]),
             open: None,
-            reread: 0,
+            has_checksum: false,
+            unchecked_until: 0,
+            recovery: Recovery::default(),
             stop: None,
+            lease,
         }
     }
 
@@ -124,19 +143,42 @@ impl<R: Read> Stream<R> {
         self.seams.get(1).map(|seam| (seam.position - self.position()) as usize)
     }
 
-    /// Whether a member ends, with a right checksum, at `data[index]`.
+    /// Whether a member ends at `data[index]`.
     pub(crate) fn is_seam(&self, index: usize) -> bool {
         self.codec.is_some() && self.offset_of(index).is_some()
     }
 
     /// Whether `data[..index]` reaches into a member that proved damaged.
     pub(crate) fn is_corrupt_before(&self, index: usize) -> bool {
-        matches!(self.stop, Some(Stop::Corrupt { .. }))
+        matches!(self.stop, Some(Stop::Broken { cause, .. }) if cause != Cause::Cut)
             && self.last_seam().position < self.position().saturating_add(index as u64)
+    }
+
+    /// Whether checksums have shown `data[..index]` to be right.
+    pub(crate) fn is_checked(&self, index: usize) -> bool {
+        self.codec.is_some()
+            && self.unchecked_until <= self.position()
+            && self.position() + index as u64 <= self.last_seam().position
+    }
+
+    /// Whether `data` starts with a damaged member that is one of several.
+    pub(crate) fn starts_damaged_member(&self) -> bool {
+        let is_followed = matches!(self.stop, Some(Stop::Broken { next: Some(_), .. }));
+        self.is_corrupt_before(1) && self.is_seam(0) && (is_followed || self.position() > 0)
+    }
+
+    /// Whether `data` starts with a member that the input ends in.
+    pub(crate) fn starts_cut_member(&self) -> bool {
+        self.stop.is_some() && self.is_seam(0) && self.member_end().is_none()
     }
 
     fn last_seam(&self) -> Seam {
         self.seams[self.seams.len() - 1]
+    }
+
+    /// Whether it stopped because its lease fell short, which makes all that came of it void.
+    pub(crate) fn ran_short(&self) -> bool {
+        self.lease.is_short()
     }
 
     pub(crate) fn stop(&self) -> Option<&Stop> {
@@ -147,7 +189,7 @@ impl<R: Read> Stream<R> {
     pub(crate) fn resume(&mut self) -> Damage {
         let member = self.container().map_or("", Container::member_name);
         let damage = match self.stop.replace(Stop::End) {
-            Some(Stop::Corrupt { offset, next }) => {
+            Some(Stop::Broken { offset, cause, next, passed }) => {
                 self.stop = None;
                 // Records are handed on before the checksum at the end of their member is seen.
                 let used = self.last_seam().position < self.position();
@@ -156,14 +198,24 @@ impl<R: Read> Stream<R> {
                     Some(next) => format!("reading resumes at offset {next}"),
                     None => "no readable record follows".into(),
                 };
-                Damage::new(offset, format!("the {member} is damaged{doubt}; {then}"))
+                let (kind, message) = match cause {
+                    Cause::Cut => {
+                        (ProblemKind::Damaged, format!("the file ends inside a {member}"))
+                    }
+                    Cause::Corrupt => {
+                        (ProblemKind::Damaged, format!("the {member} is damaged{doubt}; {then}"))
+                    }
+                    Cause::Obstacle(need) => {
+                        (ProblemKind::Refused, format!("the {member} {need}; {then}"))
+                    }
+                };
+                Damage { kind, ..Damage::new(offset, message + &passed_over(passed)) }
             }
-            Some(Stop::Cut(offset)) => {
-                Damage::new(offset, format!("the file ends inside a {member}"))
-            }
-            Some(Stop::Failed(error)) => {
-                Damage { cause: Some(error), ..Damage::new(self.input_offset(), "cannot read on") }
-            }
+            Some(Stop::Failed(error)) => Damage {
+                kind: ProblemKind::Unreadable,
+                cause: Some(error),
+                ..Damage::new(self.input_offset(), "cannot read on")
+            },
             Some(Stop::End) | None => Damage::new(self.input_offset(), "the file ends here"),
         };
         self.consume(self.data().len());
@@ -189,7 +241,9 @@ impl<R: Read> Stream<R> {
             return false;
         }
         self.stop = match self.decompress() {
-            Some(Stop::End | Stop::Cut(_)) if self.input.error.is_some() => {
+            Some(Stop::End | Stop::Broken { cause: Cause::Cut, .. })
+                if self.input.error.is_some() =>
+            {
                 self.input.error.take().map(Stop::Failed)
             }
             stop => stop,
@@ -201,13 +255,23 @@ impl<R: Read> Stream<R> {
         let Some(codec) = &mut self.codec else {
             return (!self.input.extend()).then_some(Stop::End);
         };
+        // The buffer and zstd's window may each come to hold all of it.
+        if !self.lease.cover((self.output.end_position() as usize).saturating_mul(2)) {
+            return Some(Stop::Failed(io::ErrorKind::OutOfMemory.into()));
+        }
         let mut taken = match self.open {
             Some(taken) => taken,
             None => {
+                if matches!(codec.container(), Container::Zstd(_))
+                    && let Some(dictionary) = read_dictionary(&mut self.input)
+                {
+                    *codec = Codec::new(Container::Zstd(Some(dictionary.into())));
+                }
                 let input = self.input.peek(WHOLE_INPUT);
                 if input.is_empty() {
                     return Some(Stop::End);
                 }
+                self.has_checksum = codec.container().has_checksum(input);
                 if let Some((read, written)) = codec.whole(input, self.output.room(WHOLE_OUTPUT)) {
                     self.output.commit(written);
                     self.close_member(read);
@@ -229,11 +293,7 @@ impl<R: Read> Stream<R> {
             State::Ended => self.close_member(taken),
             State::Open if step.read + step.written > 0 => {}
             state => {
-                let offset = self.last_seam().offset;
-                return Some(match (state, self.find_next_record(taken)) {
-                    (State::Open, None) => Stop::Cut(offset),
-                    (_, next) => Stop::Corrupt { offset, next },
-                });
+                return self.give_up_member(taken, state == State::Open);
             }
         }
         None
@@ -242,6 +302,9 @@ impl<R: Read> Stream<R> {
     fn close_member(&mut self, size: usize) {
         self.input.buffer.consume(size);
         self.open = None;
+        if !self.has_checksum && self.last_seam().position < self.output.end_position() {
+            self.unchecked_until = self.output.end_position();
+        }
         self.mark_seam();
     }
 
@@ -255,24 +318,25 @@ impl<R: Read> Stream<R> {
 
     /// Moves the input from a member that failed after `taken` bytes to the next one that starts a
     /// record, or to the end.
-    fn find_next_record(&mut self, taken: usize) -> Option<u64> {
+    fn give_up_member(&mut self, taken: usize, ran_out: bool) -> Option<Stop> {
+        let Seam { position, offset } = self.last_seam();
         let codec = self.codec.as_mut()?;
+        let obstacle = codec.obstacle();
         self.open = None;
-        let allowance = 4 * (self.input.buffer.position() + LOOK_BACK as u64);
-        let look_back = self.reread < allowance;
-        self.reread += if look_back { taken as u64 } else { 0 };
-        self.input.buffer.consume(if look_back { 1 } else { taken.max(1) });
-        loop {
-            let input = self.input.peek(STEP + codec.container().probe_size());
-            if input.is_empty() {
-                return None;
-            }
-            let (found, searched) = (codec.find_record(input, STEP), input.len().min(STEP));
-            self.input.buffer.consume(found.unwrap_or(searched));
-            if found.is_some() {
-                return Some(self.input.buffer.position());
-            }
-        }
+        let output = match position.checked_sub(self.output.position()) {
+            Some(start) => Some(&self.output.data()[start as usize..])
+                .filter(|output| output.starts_with(b"WARC/"))
+                .unwrap_or_default(),
+            None => self.output.data(),
+        };
+        let failure = Failure { taken, ran_out, output };
+        let (next, passed) = self.recovery.find_next(&mut self.input, codec, failure);
+        let cause = match obstacle {
+            Some(need) => Cause::Obstacle(need),
+            None if ran_out && next.is_none() => Cause::Cut,
+            None => Cause::Corrupt,
+        };
+        Some(Stop::Broken { offset, cause, next, passed })
     }
 
     /// The compressed input, if all that was read of it has been decompressed and consumed.
@@ -291,7 +355,7 @@ impl<R: Read> Stream<R> {
     }
 }
 
-/// The dictionary in a WARC's first zstd frame, which may itself be compressed.
+/// The dictionary in the zstd frame that `input` starts with, which may itself be compressed.
 fn read_dictionary(input: &mut Window<impl Read>) -> Option<Vec<u8>> {
     let (DICTIONARY_FRAME, size @ ..=MAX_DICTIONARY) = skippable_frame(input.peek(8))? else {
         return None;

@@ -7,16 +7,17 @@ mod resources;
 mod text;
 mod walk;
 
-use std::error::Error;
-use std::fmt;
+use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use resolve::Resolver;
 pub use resolve::check_address;
 use tagsift::EncodingHints;
-use walk::{Unresolved, Urls, Walk};
+use walk::{Urls, Walk};
 
-use crate::{Field, Fields, Record, Table};
+use crate::budget::{Budget, Lease, OverBudget};
+use crate::input::{self, Content, SAMPLE};
+use crate::{Field, Fields, Record, Table, escape, format};
 
 pub(crate) const XHTML: &str = "application/xhtml+xml";
 
@@ -33,7 +34,7 @@ pub(crate) const XHTML: &str = "application/xhtml+xml";
 /// };
 /// let record = page.extract_bytes(b"<a href='/men\xFC?q=s\xFC\xDF'>")?;
 /// assert!(record.links.keys().eq(["https://example.com/men%C3%BC?q=s%FC%DF"]));
-/// # Ok::<(), tagsift_extract::TooManyUrls>(())
+/// # Ok::<(), tagsift_extract::OverBudget>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Page<'a> {
@@ -49,7 +50,50 @@ pub struct Page<'a> {
 
 impl Page<'_> {
     /// Extracts from text that is already decoded.
-    pub fn extract(&self, html: &str) -> Result<Record, TooManyUrls> {
+    pub fn extract(&self, html: &str) -> Result<Record, OverBudget> {
+        self.build(html, &mut Budget::new(html.len(), &mut Lease::default()))
+    }
+
+    /// Extracts from bytes in any encoding, which is found as [`tagsift::decode`] finds it.
+    pub fn extract_bytes(&self, html: &[u8]) -> Result<Record, OverBudget> {
+        self.extract_leased(html, &mut Lease::default())
+    }
+
+    pub(crate) fn extract_leased(
+        &self,
+        html: &[u8],
+        lease: &mut Lease,
+    ) -> Result<Record, OverBudget> {
+        if !self.needs_content() && !self.fields.contains(Field::Encoding) {
+            return Ok(self.bare_record());
+        }
+        let mut budget = Budget::new(html.len(), lease);
+        budget.charge(0)?;
+        let decoded = tagsift::decode(html, self.hints());
+        if let Cow::Owned(text) = &decoded.text {
+            budget.charge(text.len())?;
+        }
+        Self { encoding: Some(decoded.encoding), ..*self }.build(&decoded.text, &mut budget)
+    }
+
+    /// What `bytes` are, given what is known of their encoding.
+    pub(crate) fn judge(&self, bytes: &[u8]) -> Content {
+        let sample = &bytes[..bytes.len().min(SAMPLE)];
+        let content = input::judge(sample);
+        if !matches!(content, Content::Utf16 | Content::Binary) {
+            return content;
+        }
+        let decoded = tagsift::decode(sample, self.hints());
+        let is_utf16 = [UTF_16LE, UTF_16BE].contains(&decoded.encoding);
+        if is_utf16 { input::judge(decoded.text.as_bytes()) } else { content }
+    }
+
+    fn hints(&self) -> EncodingHints {
+        let hints = EncodingHints::new().content_type(self.content_type.unwrap_or_default());
+        self.encoding.map_or(hints, |forced| hints.force(forced))
+    }
+
+    fn build(&self, html: &str, budget: &mut Budget<'_>) -> Result<Record, OverBudget> {
         let mut record = self.bare_record();
         record.encoding = self.encoding.map(Encoding::name);
         if !self.needs_content() {
@@ -58,30 +102,26 @@ impl Page<'_> {
         let html = html.strip_prefix('\u{feff}').unwrap_or(html);
         let xhtml =
             self.content_type.is_some_and(|kind| media_type(kind).eq_ignore_ascii_case(XHTML));
-        let Urls { base, canonical, links, resources } = Walk::run(html, xhtml, &mut record);
-        if canonical.is_none() && links.is_empty() && resources.is_empty() {
-            return Ok(record);
+        let Urls { base, canonical, links, resources } =
+            Walk::run(html, xhtml, &mut record, budget)?;
+        if canonical.is_some() || !links.is_empty() || !resources.is_empty() {
+            let encoding = self.encoding.unwrap_or(UTF_8);
+            let resolver = Resolver::new(self.url, base.as_deref(), encoding, budget)?;
+            if let Some(written) = canonical {
+                let mut url = String::new();
+                record.canonical = resolver.resolve(&written, &mut url, budget)?.then_some(url);
+            }
+            resolve_into(&mut record.links, links, &resolver, budget)?;
+            resolve_into(&mut record.resources, resources, &resolver, budget)?;
         }
-        let encoding = self.encoding.unwrap_or(UTF_8);
-        let mut resolver = Resolver::new(self.url, base.as_deref(), encoding, html.len());
-        if let Some(written) = canonical {
-            let mut url = String::new();
-            record.canonical = resolver.resolve(&written, &mut url)?.then_some(url);
-        }
-        resolve_into(&mut record.links, links, &mut resolver)?;
-        resolve_into(&mut record.resources, resources, &mut resolver)?;
+        // The record will be written out. Few are large enough for the exact size to matter.
+        let at_most = budget.used().saturating_mul(escape::MAX_GROWTH);
+        budget.charge(if at_most <= budget.left() {
+            at_most
+        } else {
+            format::written_size(&record)
+        })?;
         Ok(record)
-    }
-
-    /// Extracts from bytes in any encoding, which is found as [`tagsift::decode`] finds it.
-    pub fn extract_bytes(&self, html: &[u8]) -> Result<Record, TooManyUrls> {
-        if !self.needs_content() && !self.fields.contains(Field::Encoding) {
-            return Ok(self.bare_record());
-        }
-        let hints = EncodingHints::new().content_type(self.content_type.unwrap_or_default());
-        let decoded =
-            tagsift::decode(html, self.encoding.map_or(hints, |forced| hints.force(forced)));
-        Self { encoding: Some(decoded.encoding), ..*self }.extract(&decoded.text)
     }
 
     fn bare_record(&self) -> Record {
@@ -96,20 +136,20 @@ impl Page<'_> {
     }
 }
 
-/// Adds the rows whose URL is valid to `table`.
+/// Gives each row of `table` its URL, and drops those whose URL is not valid.
 fn resolve_into(
     table: &mut Table<3>,
-    rows: Vec<Unresolved<'_>>,
-    resolver: &mut Resolver,
-) -> Result<(), TooManyUrls> {
-    table.rows.reserve(rows.len());
-    table.strings.reserve(rows.iter().map(|row| row.url.len() + 32).sum());
-    for Unresolved { url, details: [second, third] } in rows {
+    urls: Vec<Cow<'_, str>>,
+    resolver: &Resolver,
+    budget: &mut Budget<'_>,
+) -> Result<(), OverBudget> {
+    table.strings.reserve(urls.iter().map(|url| url.len() + 32).sum());
+    for ([cell, ..], url) in table.rows.iter_mut().zip(urls) {
         let start = table.strings.len();
-        if resolver.resolve(&url, &mut table.strings)? {
-            table.rows.push([Some(start..table.strings.len()), second, third]);
-        }
+        let valid = resolver.resolve(&url, &mut table.strings, budget)?;
+        *cell = valid.then_some(start..table.strings.len());
     }
+    table.rows.retain(|[url, ..]| url.is_some());
     Ok(())
 }
 
@@ -121,22 +161,3 @@ pub(crate) fn media_type(content_type: &str) -> &str {
 pub(crate) fn is_html(content_type: &str) -> bool {
     ["text/html", XHTML].iter().any(|kind| media_type(content_type).eq_ignore_ascii_case(kind))
 }
-
-/// The refusal of a page whose URLs, made absolute, would take more than 16 times its size and
-/// 4 MiB besides. It takes a very long address or `base`, and many links.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TooManyUrls {
-    limit: usize,
-}
-
-impl fmt::Display for TooManyUrls {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let limit = self.limit;
-        write!(
-            f,
-            "the page's absolute URLs would take more than {limit} bytes, the limit for its size"
-        )
-    }
-}
-
-impl Error for TooManyUrls {}

@@ -5,51 +5,49 @@ use std::borrow::Cow;
 use encoding_rs::{EncoderResult, Encoding, UTF_8};
 use url::{ParseError, Url};
 
-use super::TooManyUrls;
 use super::plain_url::{self, Prefixes};
 use crate::InvalidValue;
-
-/// A page's URLs may take this many times its size, and this many bytes besides.
-const URL_FACTOR: usize = 16;
-const URL_ALLOWANCE: usize = 4 << 20;
+use crate::budget::{Budget, OverBudget};
 
 pub(super) struct Resolver {
     base: Option<Url>,
     prefixes: Option<Prefixes>,
     /// The encoding of queries.
     encoding: &'static Encoding,
-    /// Each relative URL repeats the base, so without a bound a record could dwarf its page.
-    limit: usize,
-    used: usize,
 }
 
 impl Resolver {
-    /// For a page of `size` bytes at `address`, whose first `base` element has `base` as its `href`.
+    /// For a page at `address`, whose first `base` element has `base` as its `href`.
     pub(super) fn new(
         address: Option<&str>,
         base: Option<&str>,
         encoding: &'static Encoding,
-        size: usize,
-    ) -> Self {
+        budget: &mut Budget<'_>,
+    ) -> Result<Self, OverBudget> {
+        budget.borrow(base.map_or(0, parsing_cost))?;
         let mut resolver = Self {
             base: address.and_then(|address| Url::parse(address).ok()).filter(can_be_base),
             prefixes: None,
             encoding: encoding.output_encoding(),
-            limit: size.saturating_mul(URL_FACTOR).saturating_add(URL_ALLOWANCE),
-            used: 0,
         };
         let base = base.and_then(|base| resolver.parse(base).ok()).filter(can_be_base);
         resolver.base = base.or(resolver.base);
         resolver.prefixes = resolver.base.as_ref().and_then(Prefixes::of);
-        resolver
+        Ok(resolver)
     }
 
     /// Appends the URL that `written` stands for to `out`. False if it stands for none.
-    pub(super) fn resolve(&mut self, written: &str, out: &mut String) -> Result<bool, TooManyUrls> {
+    pub(super) fn resolve(
+        &self,
+        written: &str,
+        out: &mut String,
+        budget: &mut Budget<'_>,
+    ) -> Result<bool, OverBudget> {
         let start = out.len();
         let written = trim(written);
         let mut valid = true;
         if !plain_url::resolve(written, self.base.as_ref().zip(self.prefixes.as_ref()), out) {
+            budget.borrow(parsing_cost(written))?;
             match self.parse(written) {
                 Ok(url) => out.push_str(url.as_str()),
                 Err(ParseError::RelativeUrlWithoutBase) => {
@@ -59,10 +57,10 @@ impl Resolver {
             }
             // The parser copies the base even where `..` then drops it.
             let base = self.base.as_ref().map_or(0, |base| base.as_str().len());
-            self.used += base.saturating_sub(out.len() - start);
+            budget.charge(base.saturating_sub(out.len() - start))?;
         }
-        self.used += out.len() - start;
-        if self.used > self.limit { Err(TooManyUrls { limit: self.limit }) } else { Ok(valid) }
+        budget.charge(out.len() - start)?;
+        Ok(valid)
     }
 
     fn parse(&self, written: &str) -> Result<Url, ParseError> {
@@ -73,6 +71,11 @@ impl Resolver {
         let encoding = self.encoding;
         options.encoding_override(Some(&|query| encode_query(query, encoding))).parse(written)
     }
+}
+
+/// What parsing takes at most: percent-encoding makes three bytes of one, and the result is copied.
+fn parsing_cost(written: &str) -> usize {
+    2 * (written.len() + 2 * written.bytes().filter(|byte| !byte.is_ascii_alphanumeric()).count())
 }
 
 #[inline]

@@ -1,13 +1,19 @@
 //! An output folder: one file an input, and what a rerun may skip.
 
-use std::fs;
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 
+use memchr::memmem;
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
+use xxhash_rust::xxh3::xxh3_64;
+
 use super::batch::Task;
-use super::driver::Sink;
+use super::driver::{Sink, Standing};
 use super::inputs::{Input, is_stdin};
-use super::journal::{Entry, Journal};
+use super::journal::{Entry, Journal, Place};
 use super::output_file::OutputFile;
 use super::pool::Pool;
 use super::{Compression, RunError};
@@ -19,11 +25,14 @@ const NAME_LENGTH: usize = 150;
 
 pub(super) struct Directory<'a> {
     folder: &'a Path,
+    canonical: PathBuf,
     extension: String,
     compression: Compression,
     pool: &'a Pool,
-    /// The output file's name, and the stamp, of the input that is being written.
-    current: (String, String),
+    /// The output file's name, the stamp and the place of the input that is being written.
+    current: (String, String, Option<Place>),
+    /// By their input's stamp, the output files for which the journal has no place.
+    unplaced: HashMap<String, Vec<String>>,
     // Declared before the journal, so that it is removed while the folder is still locked.
     file: Option<OutputFile<'a>>,
     journal: Journal,
@@ -51,21 +60,86 @@ impl<'a> Directory<'a> {
         let journal = Journal::open(folder, &describe(task, &extension))?;
         // What a killed run left; usually there is nothing.
         let _ = fs::remove_file(folder.join(TEMPORARY));
-        let current = Default::default();
-        Ok(Self { folder, extension, compression, pool, current, file: None, journal })
+        let canonical = folder.canonicalize().map_err(RunError::file(folder))?;
+        let (current, mut unplaced) = <(_, HashMap<_, Vec<_>>)>::default();
+        for (name, entry) in journal.unplaced() {
+            unplaced.entry(entry.stamp.clone()).or_default().push(name.clone());
+        }
+        Ok(Self {
+            folder,
+            canonical,
+            extension,
+            compression,
+            pool,
+            current,
+            unplaced,
+            file: None,
+            journal,
+        })
+    }
+
+    /// The name of the output file for `input`, whose canonical path is `path`, and its place.
+    fn locate(&self, input: &Input, path: &Path) -> (String, Place) {
+        let place = Place { route: route(&self.canonical, path), path: escaped(path) };
+        let name = self.name(path);
+        if self.journal.get(&name).is_some() {
+            return (name, place);
+        }
+        let moved = self.journal.at_route(place.route).filter(|(_, entry)| {
+            // If only the output folder has moved, the route leads to some other file.
+            let is_gone = |place: &Place| unescaped(&place.path).is_none_or(|path| !path.exists());
+            entry.stamp == stamp(input) || entry.place.as_ref().is_some_and(is_gone)
+        });
+        let moved = self
+            .journal
+            .at_path(&place.path)
+            .or(moved.map(|(name, _)| name))
+            .or_else(|| self.unplaced_output(input, path));
+        (moved.map_or(name, String::from), place)
+    }
+
+    /// The output file that holds the records of `input`, among those whose place is not known.
+    /// Files often share a name, a size and a time, so the records' own `source` must agree.
+    fn unplaced_output(&self, input: &Input, path: &Path) -> Option<&str> {
+        const MAX_TRIED: usize = 64;
+        let stem = stem(path) + "-";
+        let names = self.unplaced.get(&stamp(input))?.iter().filter(|name| name.starts_with(&stem));
+        let mut names = names.take(MAX_TRIED).map(String::as_str);
+        names.find(|name| {
+            self.first_source(name).is_some_and(|source| {
+                let old = Path::new(&source);
+                // A whole path changes with the folder that holds both input and output.
+                let shared = path.iter().zip(&self.canonical).take_while(|(a, b)| a == b).count();
+                let below: PathBuf = path.iter().skip(shared).collect();
+                *source == *input.source
+                    || (old.is_absolute() && old.ends_with(below) && !old.exists())
+            })
+        })
+    }
+
+    /// The `source` of the first record in an output file, if it needed no escapes.
+    fn first_source(&self, name: &str) -> Option<String> {
+        const KEY: &[u8] = br#""source":""#;
+        let mut start = Vec::new();
+        let file = self.compression.reader(File::open(self.folder.join(name)).ok()?).ok()?;
+        file.take(16 << 10).read_to_end(&mut start).ok()?;
+        let value = &start[memmem::find(&start, KEY)? + KEY.len()..];
+        String::from_utf8(value[..memchr::memchr(b'"', value)?].to_vec()).ok()
+    }
+
+    /// Whether the file at the canonical `path` is one that runs write.
+    fn is_own(&self, path: &Path) -> bool {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let hash = name.strip_suffix(&self.extension).and_then(|rest| rest.rsplit_once('-'));
+        let is_output =
+            hash.is_some_and(|(_, hash)| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok());
+        path.parent() == Some(&self.canonical) && (is_output || name.starts_with(".tagsift-"))
     }
 
     /// The input's own name, and a hash of its whole path to tell it from others of that name.
-    fn name(&self, input: &Input) -> String {
-        let path = input.path.canonicalize().unwrap_or_else(|_| input.path.clone());
-        let hash = xxhash_rust::xxh3::xxh3_64(path.as_os_str().as_encoded_bytes());
-        let own = path.file_name().unwrap_or_default().to_string_lossy();
-        // Table readers pass over names that start with these, and take `*`, `?` and `[` for patterns.
-        let own = own.trim_start_matches(['.', '_']);
-        let kept = own.char_indices().take_while(|(at, _)| *at < NAME_LENGTH);
-        let plain =
-            |(_, c): (usize, char)| if c.is_alphanumeric() || "._".contains(c) { c } else { '-' };
-        format!("{}-{hash:016x}{}", kept.map(plain).collect::<String>(), self.extension)
+    fn name(&self, path: &Path) -> String {
+        let hash = xxh3_64(path.as_os_str().as_encoded_bytes());
+        format!("{}-{hash:016x}{}", stem(path), self.extension)
     }
 
     fn file(&mut self) -> std::io::Result<OutputFile<'a>> {
@@ -77,14 +151,29 @@ impl<'a> Directory<'a> {
 }
 
 impl Sink for Directory<'_> {
-    fn finished(&mut self, input: &Input) -> Option<u64> {
-        let name = self.name(input);
-        let entry = self.journal.get(&name).filter(|entry| entry.stamp == stamp(input))?;
-        (self.folder.join(&name).metadata().ok()?.len() == entry.size).then_some(entry.problems)
+    fn standing(&mut self, input: &Input) -> Result<Standing, RunError> {
+        let path = canonical(input);
+        if self.is_own(&path) {
+            return Ok(Standing::Output);
+        }
+        let (name, place) = self.locate(input, &path);
+        let is_whole = |entry: &&Entry| {
+            let output = self.folder.join(&name).metadata();
+            entry.stamp == stamp(input) && output.is_ok_and(|file| file.len() == entry.size)
+        };
+        let Some(entry) = self.journal.get(&name).filter(is_whole) else {
+            return Ok(Standing::Unread);
+        };
+        let problems = entry.problems;
+        if entry.place.as_ref() != Some(&place) {
+            self.journal.add(&name, &Entry { place: Some(place), ..entry.clone() })?;
+        }
+        Ok(Standing::Finished(problems))
     }
 
     fn begin(&mut self, input: &Input) {
-        self.current = (self.name(input), stamp(input));
+        let (name, place) = self.locate(input, &canonical(input));
+        self.current = (name, stamp(input), Some(place));
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), RunError> {
@@ -101,7 +190,7 @@ impl Sink for Directory<'_> {
             self.file = None;
             return Ok(());
         }
-        let (name, stamp) = std::mem::take(&mut self.current);
+        let (name, stamp, place) = std::mem::take(&mut self.current);
         let path = self.folder.join(&name);
         // A file that is no page has no output, not even from when it was one.
         if counts.pages == 0 && !is_archive {
@@ -114,8 +203,41 @@ impl Sink for Directory<'_> {
         }
         let size =
             self.file().and_then(|file| file.finish(&path)).map_err(RunError::file(&path))?;
-        self.journal.add(&name, &Entry { stamp, size, problems: counts.problems() })
+        self.journal.add(&name, &Entry { stamp, size, problems: counts.problems(), place })
     }
+}
+
+fn canonical(input: &Input) -> PathBuf {
+    input.path.canonicalize().unwrap_or_else(|_| input.path.clone())
+}
+
+/// `path` on one line of ASCII. No two paths give the same.
+fn escaped(path: &Path) -> String {
+    const ESCAPED: &AsciiSet = &CONTROLS.add(b'%');
+    percent_encode(path.as_os_str().as_encoded_bytes(), ESCAPED).to_string()
+}
+
+fn unescaped(path: &str) -> Option<PathBuf> {
+    Some(percent_decode_str(path).decode_utf8().ok()?.into_owned().into())
+}
+
+/// A hash of the relative path from `folder` to `path`.
+fn route(folder: &Path, path: &Path) -> u64 {
+    let shared = folder.iter().zip(path).take_while(|(a, b)| a == b).count();
+    let up = folder.iter().skip(shared).map(|_| "..".as_ref());
+    let route: PathBuf = up.chain(path.iter().skip(shared)).collect();
+    xxh3_64(route.as_os_str().as_encoded_bytes())
+}
+
+/// What is kept of an input's name in that of its output.
+fn stem(path: &Path) -> String {
+    let own = path.file_name().unwrap_or_default().to_string_lossy();
+    // Table readers pass over names that start with these, and take `*`, `?` and `[` for patterns.
+    let own = own.trim_start_matches(['.', '_']);
+    let kept = own.char_indices().take_while(|(at, _)| *at < NAME_LENGTH);
+    let plain =
+        |(_, c): (usize, char)| if c.is_alphanumeric() || "._".contains(c) { c } else { '-' };
+    kept.map(plain).collect()
 }
 
 fn stamp(input: &Input) -> String {

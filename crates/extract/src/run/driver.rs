@@ -2,17 +2,19 @@
 //!
 //! The calling thread reads, hands out jobs and writes. Small files are jobs by themselves. A large
 //! input is shared out as compressed [pieces](super::pieces) where it can be, and else as pages.
+//! What does not fit into the memory that the workers share, the calling thread does itself.
 
 use std::collections::VecDeque;
 use std::io::Read;
+use std::mem;
 use std::sync::Arc;
-use std::{mem, vec};
 
 use super::batch::{Batch, MAX_OUTPUT, Task};
-use super::inputs::Input;
+use super::inputs::{Found, Input};
 use super::pieces::Pieces;
 use super::pool::{Pending, Pool};
 use super::{Event, RunError, WORK_SIZE};
+use crate::budget::Lease;
 use crate::capture::Item;
 use crate::reader::Reader;
 use crate::{Counts, Problem, ProblemKind, Skip};
@@ -21,12 +23,24 @@ use crate::{Counts, Problem, ProblemKind, Skip};
 const SMALL_FILE: u64 = 4 * WORK_SIZE as u64;
 /// What opening a file costs, in bytes of parsing.
 const FILE_COST: u64 = 4 << 10;
+/// An item past this size is not copied to a worker, which would have no room for its record.
+const LARGE_ITEM: usize = 64 * WORK_SIZE;
+/// Pages wait for a worker in smaller numbers if they would take more than this.
+const MAX_WAITING: usize = 128 * WORK_SIZE;
+
+/// What a [`Sink`] knows of an input.
+pub(super) enum Standing {
+    Unread,
+    /// An earlier run finished it, and met this many problems.
+    Finished(u64),
+    /// It is a file of the output.
+    Output,
+}
 
 /// Where output goes. Each input is begun, written and ended before the next.
 pub(super) trait Sink {
-    /// If an earlier run finished `input`, the number of problems that it met.
-    fn finished(&mut self, _input: &Input) -> Option<u64> {
-        None
+    fn standing(&mut self, _input: &Input) -> Result<Standing, RunError> {
+        Ok(Standing::Unread)
     }
 
     fn begin(&mut self, _input: &Input) {}
@@ -51,19 +65,35 @@ pub(super) struct Driver<'a> {
 /// Small files, each after its output and whether it is an archive, unless the worker left it.
 type Files = Vec<(Option<(Batch, bool)>, Input)>;
 /// Output, and the items that did not fit into it.
-type Pages = (Batch, vec::IntoIter<Item<'static>>);
+type Pages = (Batch, Waiting);
+
+/// Items that were copied out of the input.
+struct Waiting {
+    items: VecDeque<Item<'static>>,
+    size: usize,
+    lease: Lease,
+}
+
+impl Waiting {
+    fn new(pool: &Pool) -> Self {
+        Self { items: VecDeque::new(), size: 0, lease: pool.lease() }
+    }
+}
 
 impl Driver<'_> {
-    pub(super) fn run(
-        mut self,
-        inputs: impl Iterator<Item = Result<Input, Problem>>,
-    ) -> Result<Counts, RunError> {
+    pub(super) fn run(mut self, inputs: impl Iterator<Item = Found>) -> Result<Counts, RunError> {
         let mut queue = VecDeque::new();
         let (mut group, mut size) = (Vec::new(), 0);
         for input in inputs {
-            if input.as_ref().is_ok_and(|input| self.pass_if_finished(input)) {
-                continue;
-            }
+            let input = match input {
+                Found::Input(input) if self.pass_if_done(&input)? => continue,
+                Found::Input(input) => Ok(input),
+                Found::Duplicate => {
+                    self.report(Item::Skipped(Skip::Duplicate));
+                    continue;
+                }
+                Found::Problem(problem) => Err(problem),
+            };
             let small = |input: &Input| input.size().filter(|&size| size <= SMALL_FILE);
             match input {
                 Ok(input) if self.pool.is_parallel() && small(&input).is_some() => {
@@ -88,8 +118,12 @@ impl Driver<'_> {
         Ok(self.total)
     }
 
-    fn pass_if_finished(&mut self, input: &Input) -> bool {
-        let Some(problems) = self.sink.finished(input) else { return false };
+    fn pass_if_done(&mut self, input: &Input) -> Result<bool, RunError> {
+        let problems = match self.sink.standing(input)? {
+            Standing::Unread => return Ok(false),
+            Standing::Output => return Ok(true),
+            Standing::Finished(problems) => problems,
+        };
         self.total.input_bytes += input.size().unwrap_or(0);
         self.report(Item::Skipped(Skip::Finished));
         if problems > 0 {
@@ -100,7 +134,7 @@ impl Driver<'_> {
             let problem = Problem::new(ProblemKind::Damaged, &input.source, None, &message);
             self.report(Item::Problem(problem));
         }
-        true
+        Ok(true)
     }
 
     /// Hands out `group`, then writes until at most `depth` groups are pending.
@@ -111,8 +145,8 @@ impl Driver<'_> {
         depth: usize,
     ) -> Result<(), RunError> {
         if !group.is_empty() {
-            let task = self.task.clone();
-            queue.push_back(self.pool.submit(move || read_files(group, &task)));
+            let (task, lease) = (self.task.clone(), self.pool.lease());
+            queue.push_back(self.pool.submit(move || read_files(group, &task, &lease)));
         }
         for pending in queue.drain(..queue.len().saturating_sub(depth)) {
             for (outcome, input) in pending.wait() {
@@ -129,7 +163,7 @@ impl Driver<'_> {
     }
 
     fn read(&mut self, input: &Input) -> Result<(), RunError> {
-        let mut reader = match input.open(&self.task.options) {
+        let mut reader = match input.open(&self.task.options, Lease::default()) {
             Ok(reader) => reader,
             Err(problem) => {
                 self.report(Item::Problem(problem));
@@ -160,62 +194,77 @@ impl Driver<'_> {
     fn read_shared(&mut self, reader: &mut Reader<impl Read>) -> Result<(), RunError> {
         let source = reader.source.clone();
         let (mut pieces, mut queue) = (Pieces::default(), VecDeque::new());
-        let (mut items, mut size) = (Vec::new(), 0);
+        let mut waiting = Waiting::new(self.pool);
         loop {
             self.advance(reader.bytes_read());
             if let Some(mut batch) = pieces.take(reader, self.pool, &self.task) {
-                size = 0;
-                self.share_pages(mem::take(&mut items), &source, &mut queue, 0)?;
+                self.share_pages(&mut waiting, &source, &mut queue, 0)?;
                 self.deliver(&mut batch)?;
                 continue;
             }
             let Some(item) = reader.next(&self.task.options) else {
-                return self.share_pages(items, &source, &mut queue, 0);
+                return self.share_pages(&mut waiting, &source, &mut queue, 0);
             };
-            size += item.size();
-            items.push(item.into_owned());
-            if size >= 2 * WORK_SIZE {
-                // Very large pages wait in smaller numbers.
-                let depth = self.pool.depth().min(256 * WORK_SIZE / mem::take(&mut size));
-                self.share_pages(mem::take(&mut items), &source, &mut queue, depth)?;
+            waiting.size += item.size();
+            if item.size() > LARGE_ITEM || !waiting.lease.cover(waiting.size) {
+                self.share_pages(&mut waiting, &source, &mut queue, 0)?;
+                self.extract_here(item, &source)?;
+                continue;
+            }
+            waiting.items.push_back(item.into_owned());
+            if waiting.size >= 2 * WORK_SIZE {
+                let depth = self.pool.depth().min(MAX_WAITING / waiting.size);
+                self.share_pages(&mut waiting, &source, &mut queue, depth)?;
             }
         }
     }
 
-    /// Hands out `items`, then writes until at most `depth` jobs are pending.
+    /// Hands out what is `waiting`, then writes until at most `depth` jobs are pending.
     fn share_pages(
         &mut self,
-        items: Vec<Item<'static>>,
+        waiting: &mut Waiting,
         source: &Arc<str>,
         queue: &mut VecDeque<Pending<Pages>>,
         depth: usize,
     ) -> Result<(), RunError> {
         let (pool, task) = (self.pool, self.task.clone());
-        let submit = |items| {
+        let submit = |waiting| {
             let (source, task) = (source.clone(), task.clone());
-            pool.submit(move || read_pages(items, &source, &task))
+            pool.submit(move || read_pages(waiting, &source, &task))
         };
-        if !items.is_empty() {
-            queue.push_back(submit(items.into_iter()));
+        let waiting = mem::replace(waiting, Waiting::new(pool));
+        if !waiting.items.is_empty() {
+            queue.push_back(submit(waiting));
         }
         while queue.len() > depth {
             let Some(pending) = queue.pop_front() else { break };
-            let (mut batch, rest) = pending.wait();
-            if rest.len() > 0 {
+            let (mut batch, mut rest) = pending.wait();
+            self.deliver(&mut batch)?;
+            drop(batch);
+            // The worker may have had no room for the first, and would have none again.
+            let Some(first) = rest.items.pop_front() else { continue };
+            if !rest.items.is_empty() {
                 queue.push_front(submit(rest));
             }
-            self.deliver(&mut batch)?;
+            self.extract_here(first, source)?;
         }
         Ok(())
     }
 
-    /// Writes `batch` and leaves it empty.
+    fn extract_here(&mut self, item: Item<'_>, source: &str) -> Result<(), RunError> {
+        let mut batch = Batch::default();
+        batch.add(item, source, &self.task);
+        self.deliver(&mut batch)
+    }
+
+    /// Writes `batch` and leaves it empty. Its problems are announced even if that fails.
     fn deliver(&mut self, batch: &mut Batch) -> Result<(), RunError> {
-        self.sink.write(&batch.bytes)?;
+        let written = self.sink.write(&batch.bytes);
         batch.bytes.clear();
+        batch.bytes.shrink_to(MAX_OUTPUT);
         self.current += &batch.counts;
         self.announce(batch);
-        Ok(())
+        written
     }
 
     /// Counts and announces an item that belongs to no input's output.
@@ -246,23 +295,27 @@ impl Driver<'_> {
     }
 }
 
-fn read_files(group: Vec<Input>, task: &Task) -> Files {
+fn read_files(group: Vec<Input>, task: &Task, lease: &Lease) -> Files {
     let mut held = 0;
     let mut read = |input: &Input| {
-        let mut reader = (held <= MAX_OUTPUT).then(|| input.open(&task.options))?.ok()?;
-        let batch = Batch::of_all(&mut reader, task, |_| true)?;
+        let open = || input.open(&task.options, lease.another());
+        let mut reader = (held <= MAX_OUTPUT).then(open)?.ok()?;
+        let batch = Batch::of_all(&mut reader, task, lease.another(), |_| true)?;
         held += batch.size();
-        Some((batch, reader.is_archive()))
+        (!reader.stream().ran_short()).then(|| (batch, reader.is_archive()))
     };
     group.into_iter().map(|input| (read(&input), input)).collect()
 }
 
-fn read_pages(mut items: vec::IntoIter<Item<'static>>, source: &str, task: &Task) -> Pages {
-    let mut batch = Batch::default();
+fn read_pages(mut waiting: Waiting, source: &str, task: &Task) -> Pages {
+    let mut batch = Batch::leased(waiting.lease.another());
     while !batch.is_full()
-        && let Some(item) = items.next()
+        && let Some(item) = waiting.items.pop_front()
     {
-        batch.add(item, source, task);
+        if let Some(item) = batch.add(item, source, task) {
+            waiting.items.push_front(item);
+            break;
+        }
     }
-    (batch, items)
+    (batch, waiting)
 }

@@ -1,6 +1,7 @@
 //! The file in an output folder that remembers the options and the finished inputs.
 //!
-//! Its first line is the options. Each later line is `name stamp size problems`, with tabs between.
+//! Its first line is the options. Each later line is `name stamp size problems route path`, with
+//! tabs between; version 0.1.0 wrote only the first four. Of two lines for a name, the later counts.
 //! It is locked for as long as a run uses the folder.
 
 use std::collections::HashMap;
@@ -14,18 +15,32 @@ use super::RunError;
 const NAME: &str = ".tagsift-journal";
 
 /// What is remembered of a finished input.
+#[derive(Clone)]
 pub(super) struct Entry {
     /// The input's size and time of change.
     pub(super) stamp: String,
     /// The size of its output file.
     pub(super) size: u64,
     pub(super) problems: u64,
+    pub(super) place: Option<Place>,
+}
+
+/// Where an input was.
+#[derive(Clone, PartialEq)]
+pub(super) struct Place {
+    /// The hash of the way from the output folder to it, which stays if both are moved together.
+    pub(super) route: u64,
+    /// Its whole path, percent-encoded.
+    pub(super) path: String,
 }
 
 pub(super) struct Journal {
     path: PathBuf,
     file: File,
     earlier: HashMap<String, Entry>,
+    /// The name of the output file for each route, and for each path.
+    routes: HashMap<u64, String>,
+    paths: HashMap<String, String>,
 }
 
 impl Journal {
@@ -60,9 +75,16 @@ impl Journal {
                 )));
             }
         }
-        let earlier = lines.filter_map(parse_line).collect();
+        let (mut earlier, mut routes, mut paths) = (HashMap::new(), HashMap::new(), HashMap::new());
+        for (name, entry) in lines.filter_map(parse_line) {
+            if let Some(Place { route, path }) = entry.place.clone() {
+                routes.insert(route, name.clone());
+                paths.insert(path, name.clone());
+            }
+            earlier.insert(name, entry);
+        }
         drop(failed);
-        Ok(Self { path, file, earlier })
+        Ok(Self { path, file, earlier, routes, paths })
     }
 
     /// What earlier runs noted about the output file `name`.
@@ -70,8 +92,27 @@ impl Journal {
         self.earlier.get(name)
     }
 
+    /// The output file of the input that earlier runs last found at `route`.
+    pub(super) fn at_route(&self, route: u64) -> Option<(&str, &Entry)> {
+        let (name, entry) = self.earlier.get_key_value(self.routes.get(&route)?)?;
+        (entry.place.as_ref()?.route == route).then_some((name, entry))
+    }
+
+    /// The output file of the input that earlier runs last found at `path`.
+    pub(super) fn at_path(&self, path: &str) -> Option<&str> {
+        let (name, entry) = self.earlier.get_key_value(self.paths.get(path)?)?;
+        (entry.place.as_ref()?.path == path).then_some(name)
+    }
+
+    /// The output files whose inputs have no known place.
+    pub(super) fn unplaced(&self) -> impl Iterator<Item = (&String, &Entry)> {
+        self.earlier.iter().filter(|(_, entry)| entry.place.is_none())
+    }
+
     pub(super) fn add(&mut self, name: &str, entry: &Entry) -> Result<(), RunError> {
-        let line = format!("{name}\t{}\t{}\t{}\n", entry.stamp, entry.size, entry.problems);
+        let Entry { stamp, size, problems, place } = entry;
+        let place = place.as_ref().map(|Place { route, path }| format!("\t{route:016x}\t{path}"));
+        let line = format!("{name}\t{stamp}\t{size}\t{problems}{}\n", place.unwrap_or_default());
         self.file.write_all(line.as_bytes()).map_err(RunError::file(&self.path))
     }
 }
@@ -79,8 +120,8 @@ impl Journal {
 fn parse_line(line: &str) -> Option<(String, Entry)> {
     let mut parts = line.split('\t');
     let (name, stamp) = (parts.next()?.into(), parts.next()?.into());
-    Some((
-        name,
-        Entry { stamp, size: parts.next()?.parse().ok()?, problems: parts.next()?.parse().ok()? },
-    ))
+    let (size, problems) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
+    let route = parts.next().and_then(|route| u64::from_str_radix(route, 16).ok());
+    let place = route.zip(parts.next()).map(|(route, path)| Place { route, path: path.into() });
+    Some((name, Entry { stamp, size, problems, place }))
 }

@@ -19,6 +19,7 @@ use std::{fmt, thread};
 use batch::Task;
 use directory::Directory;
 use driver::{Driver, Sink};
+use inputs::Walk;
 pub use inputs::total_size;
 pub use output_file::Compression;
 use pool::Pool;
@@ -31,7 +32,8 @@ const WORK_SIZE: usize = if cfg!(fuzzing) { 256 } else { 512 << 10 };
 
 /// Extracts from HTML files, WARC archives and folders of them. The path `-` is standard input.
 ///
-/// The output is the same for any number of threads, and memory does not grow with the input.
+/// The output is the same for any number of threads, and memory does not grow with the size of
+/// an input. A file is read once, however many links lead to it.
 ///
 /// ```no_run
 /// use tagsift_extract::{Event, Format, Options, Run};
@@ -95,7 +97,7 @@ impl Run {
     ) -> Result<Counts, RunError> {
         let pool = Pool::new(self.jobs).map_err(RunError::Threads)?;
         let mut writer = BufWriter::with_capacity(64 << 10, writer);
-        let counts = self.driver(&pool, &mut writer, &mut watch).run(inputs::walk(inputs, None))?;
+        let counts = self.driver(&pool, &mut writer, &mut watch).run(Walk::new(inputs, None))?;
         writer.flush().map_err(RunError::Write)?;
         Ok(counts)
     }
@@ -112,7 +114,7 @@ impl Run {
         let pool = Pool::new(self.jobs).map_err(RunError::Threads)?;
         let mut directory = Directory::open(folder, inputs, &self.task, compression, &pool)?;
         let except = folder.canonicalize().ok();
-        self.driver(&pool, &mut directory, &mut watch).run(inputs::walk(inputs, except.as_deref()))
+        self.driver(&pool, &mut directory, &mut watch).run(Walk::new(inputs, except))
     }
 
     fn driver<'a>(

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use super::pool::{Pending, Pool};
@@ -33,6 +33,15 @@ impl Compression {
             Self::Gzip => ".gz",
             Self::Zstd => ".zst",
         }
+    }
+
+    /// Reads back a file that was written so.
+    pub(super) fn reader(self, file: File) -> io::Result<Box<dyn Read>> {
+        Ok(match self {
+            Self::None => Box::new(file),
+            Self::Gzip => Box::new(flate2::read::MultiGzDecoder::new(file)),
+            Self::Zstd => Box::new(zstd::Decoder::new(file)?),
+        })
     }
 
     fn compress(self, block: Vec<u8>) -> io::Result<Vec<u8>> {

@@ -50,6 +50,10 @@ impl Pieces {
             self.pending.pop_front();
         }
 
+        // Where archives were joined, a new dictionary voids what was begun with the old one.
+        if self.codec.take_if(|codec| *codec.container() != container).is_some() {
+            self.pending.clear();
+        }
         let codec = self.codec.get_or_insert_with(|| Codec::new(container.clone()));
         let mut ahead = self.pending.back().map_or(0, |(piece, _)| (piece.end - here) as usize);
         while here >= self.blocked_until && ahead < (pool.depth() * WORK_SIZE).max(MAX_PIECE / 4) {
@@ -60,11 +64,15 @@ impl Pieces {
             };
             let bytes = input.peek(ahead + size)[ahead..].to_vec();
             let (container, source, task) = (container.clone(), source.clone(), task.clone());
+            let lease = pool.lease();
             let work = move || {
-                let stream = Stream::new(Window::holding(bytes, start), Some(container));
+                let input = Window::holding(bytes, start);
+                let stream = Stream::new(input, Some(container.clone()), lease.another());
                 let mut reader = Reader::archive(stream, source, &task.options);
                 let sound = |item: &Item<'_>| !matches!(item, Item::Problem(_));
-                Some((Batch::of_all(&mut reader, &task, sound)?, reader.stream().position()))
+                let batch = Batch::of_all(&mut reader, &task, lease, sound)?;
+                let stream = reader.stream();
+                (stream.container() == Some(&container)).then(|| (batch, stream.position()))
             };
             self.pending.push_back((start..start + size as u64, pool.submit(work)));
             ahead += size;

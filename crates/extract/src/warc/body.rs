@@ -11,12 +11,15 @@ use brotli_decompressor::{
 use flate2::Decompress;
 
 use super::headers;
+use crate::budget::Lease;
 use crate::input::{Codec, Container, State, Step, inflate, looks_like_text};
 
 /// The most layers of compression that are undone.
 const MAX_LAYERS: usize = 4;
 /// By how many bytes a body may fall short of its `Content-Length` and still count as whole.
 const LENGTH_SLACK: u64 = 4;
+/// How much longer compression can make a small page.
+const COMPRESSION_SLACK: u64 = 64;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Coding {
@@ -33,12 +36,15 @@ pub(crate) struct Codings {
     chunked: bool,
     layers: Vec<Coding>,
     pub(crate) length: Option<u64>,
+    /// Common Crawl stores a decoded body under its new length, and keeps the server's apart.
+    pub(crate) sent_length: Option<u64>,
+    pub(crate) sent_compressed: bool,
 }
 
 /// Why a body is not the whole page.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Flaw {
-    /// It is shorter than its `Content-Length`.
+    /// It is shorter than the length that the server gave.
     Short,
     /// Its chunks or its compressed data end early.
     Cut,
@@ -64,7 +70,13 @@ impl Codings {
     }
 
     /// As much of the page as `body` holds, up to `limit` bytes, and the first flaw met.
-    pub(crate) fn decode<'a>(&self, body: &'a [u8], limit: usize) -> (Cow<'a, [u8]>, Option<Flaw>) {
+    /// Past what `lease` can cover, the page counts as too large.
+    pub(crate) fn decode<'a>(
+        &self,
+        body: &'a [u8],
+        limit: usize,
+        lease: &mut Lease,
+    ) -> (Cow<'a, [u8]>, Option<Flaw>) {
         let (mut page, mut flaw) = match self.chunked.then(|| join_chunks(body)).flatten() {
             Some((joined, flaw)) => (Cow::Owned(joined), flaw),
             None => (Cow::Borrowed(body), None),
@@ -73,9 +85,9 @@ impl Codings {
         for _ in 0..MAX_LAYERS {
             let layer = layers.next();
             let (decoded, layer_flaw) = match (Container::of(&page), layer) {
-                (Some(container), _) => decompress_members(container, &page, limit),
+                (Some(container), _) => decompress_members(container, &page, limit, lease),
                 (None, None) => break,
-                (None, Some(layer)) => match decompress_unmarked(layer, &page, limit) {
+                (None, Some(layer)) => match decompress_unmarked(layer, &page, limit, lease) {
                     (_, Some(Flaw::Cut | Flaw::Corrupt | Flaw::Undecodable))
                         if looks_like_text(&page) =>
                     {
@@ -85,7 +97,7 @@ impl Codings {
                 },
             };
             if layer_flaw == Some(Flaw::TooLarge) {
-                return (Cow::Borrowed(&[]), layer_flaw);
+                return (Cow::Owned(decoded), layer_flaw);
             }
             // Compressed data that is complete proves the page whole, whatever its last chunk lacks.
             (page, flaw) = (Cow::Owned(decoded), layer_flaw);
@@ -94,7 +106,9 @@ impl Codings {
             return (Cow::Borrowed(&[]), Some(Flaw::Undecodable));
         }
         let as_sent = matches!(page, Cow::Borrowed(_)) && self.layers.is_empty() && !self.chunked;
-        if as_sent && self.length.is_some_and(|length| length > body.len() as u64 + LENGTH_SLACK) {
+        let short_of = |length: Option<u64>, slack| length > Some(page.len() as u64 + slack);
+        let slack = if self.sent_compressed { COMPRESSION_SLACK } else { LENGTH_SLACK };
+        if as_sent && (short_of(self.length, LENGTH_SLACK) || short_of(self.sent_length, slack)) {
             flaw = Some(Flaw::Short);
         }
         if page.len() > limit { (page, Some(Flaw::TooLarge)) } else { (page, flaw) }
@@ -130,7 +144,16 @@ fn join_chunks(body: &[u8]) -> Option<(Vec<u8>, Option<Flaw>)> {
         }
     }
     // A decoded page may have `0` for its first line.
-    (!joined.is_empty() || rest.trim_ascii().is_empty()).then_some((joined, None))
+    (!joined.is_empty() || is_trailer(rest)).then_some((joined, None))
+}
+
+/// Whether `bytes` are nothing but header fields, as may follow the last chunk.
+fn is_trailer(bytes: &[u8]) -> bool {
+    bytes.split(|&byte| byte == b'\n').all(|line| {
+        let name = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'-');
+        line.trim_ascii().is_empty()
+            || (line.get(name.count()) == Some(&b':') && !line.contains(&b'<'))
+    })
 }
 
 /// The size in the chunk header that `bytes` start with, and what follows that line.
@@ -140,28 +163,46 @@ fn chunk_size(bytes: &[u8]) -> Option<(usize, &[u8])> {
     Some((usize::from_str_radix(str::from_utf8(digits).ok()?, 16).ok()?, rest))
 }
 
-fn decompress_members(container: Container, body: &[u8], limit: usize) -> (Vec<u8>, Option<Flaw>) {
+fn decompress_members(
+    container: Container,
+    body: &[u8],
+    limit: usize,
+    lease: &mut Lease,
+) -> (Vec<u8>, Option<Flaw>) {
     let mut codec = Codec::new(container);
     // The last four bytes of a sound gzip member are its size, and deflate gains 1,032 times at most.
     let size = body.last_chunk().map_or(0, |size| u32::from_le_bytes(*size) as usize);
-    if size <= limit.min(body.len().saturating_mul(1032)) {
+    let is_gzip = matches!(codec.container(), Container::Gzip);
+    if is_gzip && size <= limit.min(body.len().saturating_mul(1032)) && lease.cover(size) {
         let mut page = vec![0; size];
         if codec.whole(body, &mut page) == Some((body.len(), size)) {
             return (page, None);
         }
     }
     codec.restart();
-    pump(body, limit, |input, output| {
+    pump(body, limit, lease, |input, output| {
         let mut step = codec.step(input, output);
-        if step.state == State::Ended && Container::of(&input[step.read..]).is_some() {
+        let rest = &input[step.read..];
+        if step.state == State::Ended && Container::of(rest).is_some() {
             codec.restart();
             step.state = State::Open;
+        } else if step.state == State::Ended && !rest.iter().all(is_padding) {
+            step.state = State::Corrupt;
         }
         step
     })
 }
 
-fn decompress_unmarked(coding: Coding, body: &[u8], limit: usize) -> (Vec<u8>, Option<Flaw>) {
+fn is_padding(byte: &u8) -> bool {
+    *byte == 0 || byte.is_ascii_whitespace()
+}
+
+fn decompress_unmarked(
+    coding: Coding,
+    body: &[u8],
+    limit: usize,
+    lease: &mut Lease,
+) -> (Vec<u8>, Option<Flaw>) {
     // Text can pass for a short stream followed by junk, so a stream must end where the body does.
     let to_the_end = |input: &[u8], step: Step| match step.state {
         State::Ended if input[step.read..].trim_ascii().len() > 8 => {
@@ -175,14 +216,14 @@ fn decompress_unmarked(coding: Coding, body: &[u8], limit: usize) -> (Vec<u8>, O
             let wrapped = matches!(*body, [method, flags, ..]
                 if method & 0xf == 8 && u16::from_be_bytes([method, flags]) % 31 == 0);
             let mut stream = Decompress::new(wrapped);
-            pump(body, limit, |input, output| {
+            pump(body, limit, lease, |input, output| {
                 to_the_end(input, inflate(&mut stream, input, output))
             })
         }
         Coding::Brotli => {
             let memory = StandardAlloc::default;
             let mut stream = BrotliState::new_strict(memory(), memory(), memory());
-            pump(body, limit, |input, output| {
+            pump(body, limit, lease, |input, output| {
                 let (mut read, mut written) = (0, 0);
                 let state = match BrotliDecompressStream(
                     &mut input.len(),
@@ -209,13 +250,20 @@ fn decompress_unmarked(coding: Coding, body: &[u8], limit: usize) -> (Vec<u8>, O
 fn pump(
     mut body: &[u8],
     limit: usize,
+    lease: &mut Lease,
     mut decompress: impl FnMut(&[u8], &mut [u8]) -> Step,
 ) -> (Vec<u8>, Option<Flaw>) {
     let (mut page, mut size) = (Vec::new(), 0);
     let flaw = loop {
         if size == page.len() {
             let room = (2 * size).max(4 * body.len()).max(4096);
-            page.resize(room.min(limit.saturating_add(1)), 0);
+            let room = room.min(limit.saturating_add(1));
+            // A decoder's window holds a second copy.
+            if !lease.cover(room.saturating_mul(2)) {
+                break Some(Flaw::TooLarge);
+            }
+            page.reserve_exact(room - size);
+            page.resize(room, 0);
         }
         let step = decompress(body, &mut page[size..]);
         (body, size) = (&body[step.read..], size + step.written);

@@ -1,7 +1,9 @@
 //! The header of a WARC record (<https://iipc.github.io/warc-specifications/>).
 
+use super::digest::Digest;
 use super::headers;
 use crate::Skip;
+use crate::page::{is_html, media_type};
 
 /// Enough bytes for [`starts_record`] to decide.
 pub(crate) const START_SIZE: usize = 80;
@@ -12,6 +14,7 @@ pub(crate) struct Head {
     /// Why the record's type rules out a page, if it does.
     pub(crate) skip: Option<Skip>,
     pub(crate) is_response: bool,
+    is_resource: bool,
     pub(crate) id: Option<String>,
     pub(crate) url: Option<String>,
     pub(crate) date: Option<String>,
@@ -20,30 +23,44 @@ pub(crate) struct Head {
     /// The crawler says that it stored only a part.
     pub(crate) partial: bool,
     pub(crate) length: u64,
+    pub(crate) digest: Option<Digest>,
+    /// It shows signs of damage. No digest covers a header, so signs are all there is to go by.
+    pub(crate) garbled: bool,
 }
 
 impl Head {
     /// Reads the lines after the version line. `None` if the type or the length is missing.
     pub(crate) fn parse(lines: &[u8]) -> Option<Self> {
+        let (head, length) = Self::remains(lines);
+        let typed = head.is_response || head.is_resource || head.skip.is_some();
+        Some(Self { length: length.filter(|_| typed)?, ..head })
+    }
+
+    /// Reads whatever fields `lines` hold, and gives the length apart.
+    pub(crate) fn remains(lines: &[u8]) -> (Self, Option<u64>) {
+        const OTHER_TYPES: [&str; 5] =
+            ["request", "metadata", "warcinfo", "conversion", "continuation"];
         let mut head = Self::default();
-        let (mut length, mut typed) = (None, false);
+        let (mut length, mut types, mut unknown, mut repeated) = (None, 0, false, false);
         headers::for_each(lines, |name, value| match name {
             b"warc-type" => {
                 let is = |kind: &str| value.eq_ignore_ascii_case(kind.as_bytes());
-                typed = true;
-                head.is_response = is("response");
-                head.skip = match head.is_response || is("resource") {
+                types += 1;
+                (head.is_response, head.is_resource) = (is("response"), is("resource"));
+                head.skip = match head.is_response || head.is_resource {
                     true => None,
                     false if is("revisit") => Some(Skip::Revisit),
                     false => Some(Skip::RecordType),
                 };
+                unknown = head.skip == Some(Skip::RecordType) && !OTHER_TYPES.into_iter().any(is);
             }
             b"content-length" => length = headers::number(value),
-            _ if head.skip.is_some() => {}
-            b"warc-record-id" => head.id = Some(headers::text(value)),
+            b"warc-block-digest" => head.digest = Digest::parse(value),
+            _ if head.skip.is_some() && !unknown => {}
+            b"warc-record-id" => repeated |= head.id.replace(headers::text(value)).is_some(),
             b"warc-target-uri" => {
                 let bare = value.strip_prefix(b"<").and_then(|rest| rest.strip_suffix(b">"));
-                head.url = Some(headers::text(bare.unwrap_or(value)));
+                repeated |= head.url.replace(headers::text(bare.unwrap_or(value))).is_some();
             }
             b"warc-date" => head.date = Some(headers::text(value)),
             b"content-type" => head.content_type = Some(headers::text(value)),
@@ -53,8 +70,21 @@ impl Head {
             b"warc-truncated" | b"warc-segment-number" => head.partial = true,
             _ => {}
         });
-        head.length = length.filter(|_| typed)?;
-        Some(head)
+        // Crawlers give a revisit the digest of a block that they then leave out.
+        head.digest.take_if(|_| head.skip == Some(Skip::Revisit));
+        // A writer that adds digests does not make these mistakes.
+        let careless = repeated
+            || types > 1
+            || (head.is_response && head.url.is_none())
+            || memchr::memchr(0, lines).is_some();
+        let may_be_page = head.says_http() || head.content_type.as_deref().is_some_and(is_html);
+        head.garbled = (unknown && may_be_page) || (careless && head.digest.is_some());
+        (head, length)
+    }
+
+    pub(crate) fn says_http(&self) -> bool {
+        let is_http = |kind| media_type(kind).eq_ignore_ascii_case("application/http");
+        self.content_type.as_deref().is_some_and(is_http)
     }
 }
 

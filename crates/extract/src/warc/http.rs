@@ -10,6 +10,10 @@ pub(crate) struct Response {
     pub(crate) codings: Codings,
     /// Where the body starts.
     pub(crate) size: usize,
+    /// The header goes on past [`headers::MAX_SIZE`].
+    pub(crate) overlong: bool,
+    /// It says that its body is only a part of the page.
+    pub(crate) partial: bool,
 }
 
 impl Response {
@@ -25,7 +29,7 @@ impl Response {
     }
 
     fn parse_one(block: &[u8]) -> Option<Self> {
-        let block = &block[..block.len().min(headers::MAX_SIZE)];
+        let (block, beyond) = block.split_at(block.len().min(headers::MAX_SIZE));
         let start = block.len() - block.trim_ascii_start().len();
         if !block.get(start..start + 5)?.eq_ignore_ascii_case(b"HTTP/") {
             return None;
@@ -50,12 +54,18 @@ impl Response {
         };
 
         let mut response = Self { status: status.map(|code| code as u16), size, ..Self::default() };
+        response.overlong = end == block.len() && !beyond.is_empty();
+        let mut whole_range = false;
         headers::for_each(&block[fields..end], |name, value| match name {
             b"content-type" if value.contains(&b'/') => response.set_content_type(value),
             b"content-encoding" | b"transfer-encoding" => response.codings.add(value),
             b"content-length" => response.codings.length = headers::number(value),
+            b"content-range" => whole_range = is_whole_range(value) == Some(true),
+            b"x-crawler-content-length" => response.codings.sent_length = headers::number(value),
+            b"x-crawler-content-encoding" => response.codings.sent_compressed = true,
             _ => {}
         });
+        response.partial = status == Some(206) && !whole_range;
         Some(response)
     }
 
@@ -68,4 +78,13 @@ impl Response {
             self.content_type = Some(value);
         }
     }
+}
+
+/// Whether a `Content-Range` such as `bytes 0-99/100` covers all of the page.
+fn is_whole_range(value: &[u8]) -> Option<bool> {
+    let value = str::from_utf8(value).ok()?.trim_start_matches(|c: char| !c.is_ascii_digit());
+    let (first, rest) = value.split_once('-')?;
+    let (last, total) = rest.split_once('/')?;
+    let number = |text: &str| text.trim_ascii().parse::<u64>().ok();
+    Some(number(first)? == 0 && number(last)?.checked_add(1) == number(total))
 }

@@ -1,6 +1,7 @@
 //! From the decompressed bytes of a WARC archive to the pages in it.
 
 mod body;
+mod digest;
 mod framing;
 mod head;
 mod headers;

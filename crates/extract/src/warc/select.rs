@@ -4,39 +4,48 @@ use std::borrow::Cow;
 
 use super::framing::{Fit, Frame};
 use super::http::Response;
-use crate::capture::{Capture, Origin};
-use crate::page::{is_html, media_type};
+use crate::capture::{Capture, Item, Known, Origin};
+use crate::input::SAMPLE;
+use crate::page::is_html;
+use crate::problem::Damage;
 use crate::{Options, Skip};
 
 /// The page in `frame`, whose bytes are in `data`, or the reason why there is none.
 pub(crate) fn select<'a>(
     frame: Frame,
     data: &'a [u8],
+    source: &str,
     options: &Options,
-) -> Result<Capture<'a>, Skip> {
+) -> Item<'a> {
     let Frame { head, block, fit, place, offset } = frame;
     if let Some(reason) = head.skip {
-        return Err(reason);
+        return Item::Skipped(reason);
     }
     let block = &data[block];
-    let says_http = (head.content_type.as_deref())
-        .is_some_and(|kind| media_type(kind).eq_ignore_ascii_case("application/http"));
+    let says_http = head.says_http();
     let response = (head.is_response || says_http).then(|| Response::parse(block)).flatten();
     let response = response.unwrap_or_else(|| Response {
         content_type: head.content_type.filter(|_| !says_http),
         ..Response::default()
     });
 
+    if response.overlong {
+        let damage = Damage::new(offset, "the HTTP header is longer than 1 MiB");
+        return Item::Problem(damage.in_source(source));
+    }
+
     let declared = head.payload_type.as_deref().or(response.content_type.as_deref());
     if declared.is_some_and(|kind| !is_html(kind)) {
-        return Err(Skip::NotHtml);
+        return Item::Skipped(Skip::NotHtml);
     }
     if response.status.is_some_and(|status| !options.statuses.contains(status)) {
-        return Err(Skip::Status);
+        return Item::Skipped(Skip::Status);
     }
-    Ok(Capture {
-        typed: declared.is_some(),
-        body: (fit != Fit::Oversize).then_some(Cow::Borrowed(&block[response.size..])),
+    let (body, oversize) = (&block[response.size..], fit == Fit::Oversize);
+    Item::Page(Capture {
+        known: if declared.is_some() { Known::Labelled } else { Known::Nothing },
+        body: Cow::Borrowed(if oversize { &body[..body.len().min(SAMPLE)] } else { body }),
+        oversize,
         codings: response.codings,
         content_type: response.content_type,
         origin: Origin {
@@ -44,7 +53,7 @@ pub(crate) fn select<'a>(
             url: head.url,
             date: head.date,
             status: response.status,
-            truncated: head.partial || fit == Fit::Cut,
+            truncated: head.partial || response.partial || fit == Fit::Cut,
             place,
             offset: Some(offset),
         },

@@ -212,9 +212,8 @@ fn other_formats_are_refused_by_name() {
         assert_eq!(outcome.problems[0].kind(), ProblemKind::Refused);
         assert!(outcome.problems[0].to_string().contains(cause), "{}", outcome.problems[0]);
     }
-    for empty in [Vec::new(), gzip(b"")] {
-        assert_eq!(skipped(&read(&empty)), [(Skip::Empty, 1)]);
-    }
+    assert_eq!(skipped(&read(&gzip(b""))), [(Skip::Empty, 1)]);
+    assert_eq!(read(b"").counts.damaged, 1);
 }
 
 #[test]
@@ -222,4 +221,43 @@ fn the_iterator_can_move_to_another_thread() {
     let records =
         Records::new(io::Cursor::new(gzip(&pages(2, 0).concat())), "", Options::default());
     assert_eq!(std::thread::spawn(|| records.count()).join().unwrap(), 2);
+}
+
+#[test]
+fn a_zstd_window_is_read_up_to_its_limit_and_named_past_it() {
+    // A frame of more than 6 MiB is streamed, which is when its window counts.
+    let records = [record_with("metadata", "", &vec![b' '; 7 << 20], 0), pages(1, 0).remove(0)];
+    let with_window = |log: u8| {
+        let mut frame = zstd::encode_all(&records.concat()[..], 1).unwrap();
+        frame[5] = (log - 10) << 3;
+        read(&frame)
+    };
+    with_window(28).assert_sound(1, "--long=28");
+    let problem = with_window(29).problems.remove(0);
+    assert_eq!(problem.kind(), ProblemKind::Refused);
+    assert!(problem.to_string().contains("window of more than 256 MiB"), "{problem}");
+}
+
+#[test]
+fn what_is_served_as_html_and_is_none_is_counted_by_its_cause() {
+    let utf16 =
+        |order: fn(u16) -> [u8; 2]| html(0, 0).encode_utf16().flat_map(order).collect::<Vec<_>>();
+    for (body, reason) in [
+        (b"\n%PDF-1.7\n<html>".to_vec(), Skip::Binary),
+        (b"RIFF\x24\x01\0\0WEBPVP8 \x18\x01\0\0".to_vec(), Skip::Binary),
+        (b"{\"html\": \"<p>a\"}\n{\"html\": \"<p>b\"}\n".to_vec(), Skip::Data),
+        (b"crawl/0.warc.gz\r\ncrawl/1.warc.gz\r\n".to_vec(), Skip::Data),
+        (utf16(u16::to_le_bytes), Skip::Utf16),
+        (utf16(u16::to_be_bytes), Skip::Utf16),
+    ] {
+        let outcome = read(&response(0, &http("", &body)));
+        outcome.assert_sound(0, reason.name());
+        assert_eq!(skipped(&outcome), [(reason, 1)]);
+    }
+    let label = "Content-Type: text/html; charset=utf-16be\r\n";
+    read(&response(0, &http(label, &utf16(u16::to_be_bytes)))).assert_sound(1, label);
+    for start in ["GIF8 is a format ", "{{ name }}", "[1] ", &"\0".repeat(40), "a/b\nc/d\n"] {
+        let page = format!("{start}<html>{}", html(0, 0));
+        read(&response(0, &http("", page.as_bytes()))).assert_sound(1, start);
+    }
 }

@@ -163,3 +163,59 @@ fn a_record_too_large_to_hold_is_passed_over() {
         assert_eq!(read_with(head.chain(block(size - 1)), Options::default()).counts.damaged, 1);
     }
 }
+
+#[test]
+fn a_header_can_say_that_the_page_is_not_all_there() {
+    for (status, header, truncated) in [
+        (206, "Content-Range: bytes 0-99/9000", true),
+        (206, "Content-Range: bytes 8900-8999/9000", true),
+        (206, "Content-Range: bytes 0-99/*", true),
+        (206, "Content-Range: bytes 0-99/100", false),
+        (200, "X-Crawler-Content-Length: 9000", true),
+        (200, "X-Crawler-Content-Length: 100", false),
+        (200, "X-Crawler-Content-Length: 120\r\nX-Crawler-Content-Encoding: gzip", false),
+    ] {
+        let message = format!("HTTP/1.1 {status} OK\r\n{header}\r\n\r\n{:100}", "<p>");
+        let outcome = read(&response(0, message.as_bytes()));
+        assert_eq!(
+            (outcome.records[0].truncated, outcome.problems.len()),
+            (Some(truncated), 0),
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn only_padding_may_follow_a_compressed_body() {
+    for pack in [gzip, zstd] {
+        for (tail, lost) in [(&b"\r\n\0\0"[..], 0), (b"\x1f", 1), (b"<p>more", 1)] {
+            let body = [&pack(html(0, 0).as_bytes()), tail].concat();
+            let counts = read(&response(0, &http("", &body))).counts;
+            assert_eq!((counts.pages, counts.truncated, counts.damaged), (1, lost, lost));
+        }
+    }
+}
+
+#[test]
+fn an_empty_chunked_body_may_have_a_trailer() {
+    let outcome = read(&response(0, &http(CODINGS[0].0, &chunked(b""))));
+    assert_eq!((outcome.records[0].text.as_deref(), outcome.problems.len()), (Some(""), 0));
+}
+
+#[test]
+fn an_http_header_past_its_limit_is_damage() {
+    let cookies = "Set-Cookie: a=b\r\n".repeat(70_000);
+    let counts = read(&response(0, &http(&cookies, b"<p>"))).counts;
+    assert_eq!((counts.pages, counts.damaged), (0, 1));
+}
+
+#[test]
+fn a_body_with_no_type_is_not_skipped_for_being_too_large() {
+    let mut options = Options::default();
+    options.max_page_size = 1000;
+    let image = [&b"\x89PNG"[..], &[b'x'; 2000]].concat();
+    for (body, refused) in [(html(0, 2000).into_bytes(), 1), (image, 0)] {
+        let record = response(0, &[b"HTTP/1.1 200 OK\r\n\r\n", &gzip(&body)[..]].concat());
+        assert_eq!(read_with(&record[..], options.clone()).counts.refused, refused);
+    }
+}

@@ -2,15 +2,6 @@
 
 use crate::write::*;
 
-/// The offset of each member, and the end.
-fn bounds(members: &[Vec<u8>]) -> Vec<usize> {
-    let ends = members.iter().scan(0, |end, member| {
-        *end += member.len();
-        Some(*end)
-    });
-    [0].into_iter().chain(ends).collect()
-}
-
 #[test]
 fn zeroed_bytes_cost_only_the_members_touched() {
     for (name, pack) in &PACKS[1..] {
@@ -138,4 +129,21 @@ fn a_wrong_checksum_on_a_shared_member_casts_doubt_on_its_pages() {
     archive[checksum] ^= 1;
     let outcome = read(&archive);
     assert!(outcome.problems[0].to_string().contains("may be wrong"), "{:?}", outcome.problems);
+}
+
+#[test]
+fn a_record_type_that_is_misspelt_is_damage_if_it_may_hide_a_page() {
+    let block = http("", html(0, 0).as_bytes());
+    assert_eq!(read(&record_with("resqonse", &fields(0), &block, 0)).counts.damaged, 1);
+    read(&record_with("screenshot", "Content-Type: image/png\r\n", b"", 0)).assert_sound(0, "");
+}
+
+#[test]
+fn an_archive_whose_lengths_are_all_wrong_still_gives_its_pages() {
+    for error in [-60, 60] {
+        let record =
+            |n| record_with("response", &fields(n), &http("", html(n, 300).as_bytes()), error);
+        let outcome = read(&(0..5).flat_map(record).collect::<Vec<_>>());
+        assert_eq!((outcome.counts.truncated, outcome.counts.damaged), (5, 5), "{error}");
+    }
 }

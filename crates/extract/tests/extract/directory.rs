@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use tagsift_extract::{Compression, Counts, Field, Format, Options, Run, RunError, Skip};
 
@@ -79,7 +80,7 @@ fn a_rerun_does_only_what_is_missing_or_changed() {
     assert_eq!(outputs(&folder).len(), 4);
 
     put(root.path(), "a/index.html", "%PDF-");
-    assert_eq!(write(&inputs, &folder, Compression::None, 1).refused, 1);
+    assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 0);
     assert_eq!(outputs(&folder).len(), 3);
 }
 
@@ -116,4 +117,73 @@ fn other_options_pipes_and_a_second_writer_are_turned_away() {
     assert!(conflict(titles, &inputs, Compression::None).contains("other options"));
     assert!(conflict(Options::default(), &inputs, Compression::Gzip).contains("other options"));
     assert!(conflict(Options::default(), &["-".into()], Compression::None).contains("pipe"));
+}
+
+/// Pages that differ in nothing but their folder and their content.
+fn twins(folder: &Path, names: &[&str]) {
+    for name in names {
+        let file =
+            fs::File::options().write(true).open(put(folder, &format!("{name}/a.html"), name));
+        file.unwrap().set_modified(UNIX_EPOCH + Duration::from_secs(1)).unwrap();
+    }
+}
+
+#[test]
+fn a_rerun_knows_its_inputs_after_a_move() {
+    let root = tempfile::tempdir().unwrap();
+    let [old, new, apart] = ["old", "new", "apart"].map(|name| root.path().join(name));
+    let rerun = |top: &Path, out: &Path| {
+        let counts = write(&[top.join("in")], out, Compression::None, 1);
+        (counts.pages, finished(&counts), outputs(out).len())
+    };
+    twins(&old.join("in"), &["a", "b"]);
+    assert_eq!(rerun(&old, &old.join("out")), (2, 0, 2));
+    fs::rename(&old, &new).unwrap();
+    put(&new, "in/b/a.html", "changed");
+    twins(&new.join("in"), &["c"]);
+    assert_eq!(rerun(&new, &new.join("out")), (2, 1, 3));
+    fs::rename(new.join("out"), &apart).unwrap();
+    assert_eq!(rerun(&new, &apart), (0, 3, 3));
+}
+
+#[test]
+fn a_folder_that_version_0_1_0_began_resumes_even_after_a_move() {
+    for last_name in ["old", "new"] {
+        let root = tempfile::tempdir().unwrap();
+        let [old, new] =
+            ["old", last_name].map(|name| root.path().canonicalize().unwrap().join(name));
+        twins(&old.join("in"), &["a", "b"]);
+        let source = old.join("in").join("b").join("a.html").display().to_string();
+        let name = format!("a.html-{:016x}.jsonl", xxhash_rust::xxh3::xxh3_64(source.as_bytes()));
+        let row = format!("{{\"source\":\"{source}\"}}\n");
+        let journal = format!(
+            "output .jsonl; fields id,url,date,status,truncated,source,offset,length,encoding,title,\
+             lang,canonical,meta,json_ld,text,links,resources; status 200-299; max page size 67108864\n\
+             {name}\t1@1000000000\t{}\t0\n",
+            row.len()
+        );
+        put(&old.join("out"), &name, &row);
+        put(&old.join("out"), ".tagsift-journal", journal);
+        fs::rename(&old, &new).unwrap();
+        for expected in [(1, 1), (0, 2)] {
+            let counts = write(&[new.join("in")], &new.join("out"), Compression::None, 1);
+            assert_eq!((counts.pages, finished(&counts)), expected, "{last_name}");
+        }
+        let files = outputs(&new.join("out"));
+        assert!(files.len() == 2 && files[&name] == row.as_bytes());
+        assert!(files.values().any(|rows| String::from_utf8_lossy(rows).contains(r#""text":"a""#)));
+    }
+}
+
+#[test]
+fn a_run_never_reads_its_own_output() {
+    let root = tempfile::tempdir().unwrap();
+    put(root.path(), "a.html", "&lt;p>text that looks like a page");
+    let run = Run::new(Options::default(), Format::Text);
+    for pages in [1, 0] {
+        let mut inputs = vec![root.path().to_owned()];
+        inputs.extend(outputs(root.path()).keys().map(|name| root.path().join(name)));
+        let counts = run.to_directory(&inputs, root.path(), Compression::None, |_| {}).unwrap();
+        assert_eq!((counts.pages, counts.problems(), outputs(root.path()).len()), (pages, 0, 2));
+    }
 }

@@ -2,9 +2,11 @@
 
 mod archives;
 mod bodies;
+mod cost;
 mod damage;
 mod directory;
 mod pages;
+mod quoted;
 mod real_archives;
 mod real_pages;
 mod run;

@@ -94,7 +94,7 @@ fn a_bad_input_is_reported_and_the_rest_goes_on() {
         folder.path().join("missing\x1b[2J\u{9b}"),
         put(folder.path(), "paper.html", "%PDF-1.7"),
         put(folder.path(), "cut.gz", &cut[..cut.len() / 2]),
-        put(folder.path(), "notes", "just words"),
+        put(folder.path(), "notes", "<b>just</b> words"),
     ];
     for jobs in [1, 2] {
         let (json, messages, counts) = run(&inputs, Format::Json, jobs);
@@ -103,5 +103,72 @@ fn a_bad_input_is_reported_and_the_rest_goes_on() {
         assert!(messages[0].contains(r"missing\u{1b}[2J\u{9b}: cannot read"), "{messages:?}");
         assert!(messages[1].ends_with("it is a PDF file"), "{messages:?}");
         assert!(json.contains(r#""text":"just words""#));
+    }
+}
+
+#[test]
+fn a_file_that_is_no_page_is_refused_by_name_and_counted_in_a_folder() {
+    for (content, cause, reason) in [
+        (&b"\x89PNG\r\n"[..], "a PNG image", Skip::Binary),
+        (b"{\"a\":\"<p>\"}\n", "JSON", Skip::Data),
+        (b"crawl/0.warc.gz\ncrawl/1.warc.gz\n", "a list of paths", Skip::Data),
+        (b"<\0p\0>\0a\0", "UTF-16", Skip::Utf16),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let files = ["a.html", "b"].map(|name| put(folder.path(), name, content));
+        let (text, messages, _) = run(&files, Format::Text, 1);
+        assert!(
+            text.is_empty() && messages.iter().filter(|m| m.contains(cause)).count() == 2,
+            "{messages:?}"
+        );
+        let (text, messages, counts) = run(&[folder.path().into()], Format::Text, 1);
+        assert!(text.is_empty() && messages.is_empty(), "{messages:?}");
+        assert!(counts.skipped().filter(|(_, n)| *n > 0).eq([(Skip::NotHtml, 1), (reason, 1)]));
+    }
+}
+
+#[test]
+fn joined_zstd_archives_each_use_their_own_dictionary() {
+    let records = pages(90, 60_000);
+    let part = |records: &[Vec<u8>]| {
+        let dictionary = &records[0][..2000];
+        let mut compressor = zstd::bulk::Compressor::with_dictionary(1, dictionary).unwrap();
+        let frames = records.iter().flat_map(|record| compressor.compress(record).unwrap());
+        [&b"\x5d\x2a\x4d\x18"[..], &2000_u32.to_le_bytes(), dictionary, &frames.collect::<Vec<_>>()]
+            .concat()
+    };
+    let parts = [each(&records[..5], zstd).concat(), part(&records[5..40]), part(&records[40..])];
+    read(&parts.concat()).assert_sound(90, "joined");
+    let folder = tempfile::tempdir().unwrap();
+    let inputs = [put(folder.path(), "a.warc.zst", parts.concat())];
+    assert!(run(&inputs, Format::Json, 1) == run(&inputs, Format::Json, 3));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_is_read_once_however_many_links_lead_to_it() {
+    use std::os::unix::fs::symlink;
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path();
+    let page = put(root, "2024/a.html", "a");
+    symlink("2024", root.join("latest")).unwrap();
+    symlink(&page, root.join("soft.html")).unwrap();
+    fs::hard_link(&page, root.join("hard.html")).unwrap();
+    // Only its second name shows that this one is a page.
+    symlink(put(root, "blob", "b"), root.join("named.html")).unwrap();
+    let (text, _, counts) = run(&[root.into(), root.join("latest"), page], Format::Text, 2);
+    assert_eq!(text, "a\n\nb\n\n");
+    assert!(counts.skipped().any(|skipped| skipped == (Skip::Duplicate, 3)));
+}
+
+#[test]
+fn a_page_about_warc_is_no_archive() {
+    let folder = tempfile::tempdir().unwrap();
+    let quoted = String::from_utf8(pages(1, 0).remove(0)).unwrap();
+    for start in ["WARC/1.1 is a format", "A record:", "<article>"] {
+        let page =
+            put(folder.path(), "a.html", format!("{start}<title>own</title>\r\n\r\n{quoted}"));
+        let (json, messages, _) = run(&[page], Format::Json, 1);
+        assert!(messages.is_empty() && json.contains(r#""title":"own""#), "{start}");
     }
 }

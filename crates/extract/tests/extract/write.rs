@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use sha1::{Digest, Sha1};
 use tagsift_extract::{Counts, Event, Format, Options, Problem, Record, Records, Run};
 
 /// A WARC record whose `Content-Length` is wrong by `error`. Each of `fields` ends in CRLF.
@@ -30,6 +31,15 @@ pub(crate) fn http(headers: &str, body: &[u8]) -> Vec<u8> {
 
 pub(crate) fn response(number: usize, message: &[u8]) -> Vec<u8> {
     record_with("response", &fields(number), message, 0)
+}
+
+pub(crate) fn digest_field(block: &[u8]) -> String {
+    format!("WARC-Block-Digest: sha1:{}\r\n", data_encoding::BASE32.encode(&Sha1::digest(block)))
+}
+
+/// A response with a digest.
+pub(crate) fn digested(number: usize, message: &[u8]) -> Vec<u8> {
+    record_with("response", &(fields(number) + &digest_field(message)), message, 0)
 }
 
 /// A page with about `size` bytes of text that compresses badly, and ends in the word `end`.
@@ -67,6 +77,15 @@ pub(crate) const PACKS: [(&str, Pack); 3] =
 
 pub(crate) fn each(records: &[Vec<u8>], pack: Pack) -> Vec<Vec<u8>> {
     records.iter().map(|record| pack(record)).collect()
+}
+
+/// The offset of each member, and the end.
+pub(crate) fn bounds(members: &[Vec<u8>]) -> Vec<usize> {
+    let ends = members.iter().scan(0, |end, member| {
+        *end += member.len();
+        Some(*end)
+    });
+    [0].into_iter().chain(ends).collect()
 }
 
 pub(crate) struct Outcome {

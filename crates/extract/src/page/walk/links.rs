@@ -4,9 +4,12 @@ use std::borrow::Cow;
 
 use tagsift::{Namespace, Tag};
 
-use super::{Unresolved, Walk};
-use crate::Field;
+use super::Walk;
 use crate::page::resources::{self, Syntax};
+use crate::{Field, Table};
+
+/// What a link or a resource takes besides its strings.
+const ROW_COST: usize = Table::<3>::ROW_SIZE + size_of::<Cow<'_, str>>();
 
 /// The link whose text is being read.
 pub(super) struct Anchor {
@@ -18,7 +21,7 @@ pub(super) struct Anchor {
     pub(super) tables: usize,
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> Walk<'a, '_, '_> {
     pub(super) fn anchor(&mut self, tag: &Tag<'a>, namespace: Namespace, empty: bool) {
         // Links do not nest, so no text is copied twice.
         self.close_anchor();
@@ -27,8 +30,7 @@ impl<'a> Walk<'a, '_> {
         }
         let older = || tag.attributes.get("xlink:href").filter(|_| namespace == Namespace::Svg);
         let Some(url) = tag.attributes.get("href").or_else(older) else { return };
-        self.link(url, tag);
-        if self.fields.link_details && !empty {
+        if self.link(url, tag) && self.fields.link_details && !empty {
             if !self.fields.contains(Field::Text) {
                 self.text.clear();
                 self.preformatted = 0;
@@ -41,8 +43,11 @@ impl<'a> Walk<'a, '_> {
     #[inline]
     pub(super) fn close_anchor(&mut self) {
         let Some(Anchor { link, start, .. }) = self.anchor.take() else { return };
-        let text = self.line.collapse(&self.text.as_str()[start..]);
-        self.urls.links[link].details[0] = self.record.links.store(text);
+        // It is collapsed, and then stored.
+        if self.affords(2 * (self.text.as_str().len() - start)) {
+            let text = self.line.collapse(&self.text.as_str()[start..]);
+            self.record.links.rows[link][1] = self.record.links.store(text);
+        }
     }
 
     /// A link that is left open ends with its cell.
@@ -55,20 +60,27 @@ impl<'a> Walk<'a, '_> {
     pub(super) fn area(&mut self, tag: &Tag<'a>) {
         if self.fields.contains(Field::Links)
             && let Some(url) = tag.attributes.get("href")
+            && self.link(url, tag)
+            && self.fields.link_details
+            && let Some(label) = tag.attributes.get("alt")
+            && self.affords(2 * label.len())
         {
-            self.link(url, tag);
-            if let (true, Some(label), Some(link)) =
-                (self.fields.link_details, tag.attributes.get("alt"), self.urls.links.last_mut())
-            {
-                link.details[0] = self.record.links.store(self.line.collapse(&label));
-            }
+            let link = self.urls.links.len() - 1;
+            self.record.links.rows[link][1] = self.record.links.store(self.line.collapse(&label));
         }
     }
 
-    fn link(&mut self, url: Cow<'a, str>, tag: &Tag<'a>) {
+    /// Adds a row to the links, if the budget allows.
+    fn link(&mut self, url: Cow<'a, str>, tag: &Tag<'a>) -> bool {
         let rel = self.fields.link_details.then(|| tag.attributes.get("rel")).flatten();
+        if !self.affords(ROW_COST + owned_size(&url) + rel.as_ref().map_or(0, |rel| 2 * rel.len()))
+        {
+            return false;
+        }
         let rel = rel.and_then(|rel| self.record.links.store(self.line.collapse(&rel)));
-        self.urls.links.push(Unresolved { url, details: [Some(0..0), rel] });
+        self.record.links.rows.push([None, Some(0..0), rel]);
+        self.urls.links.push(url);
+        true
     }
 
     pub(super) fn resources(&mut self, tag: &Tag<'a>, namespace: Namespace) {
@@ -91,9 +103,18 @@ impl<'a> Walk<'a, '_> {
 
     /// An empty attribute loads nothing.
     pub(super) fn resource(&mut self, url: Cow<'a, str>, tag: &str, attribute: &str) {
-        if !url.trim_ascii().is_empty() {
-            let details = [tag, attribute].map(|name| self.record.resources.store(name));
-            self.urls.resources.push(Unresolved { url, details });
+        let cost = ROW_COST + owned_size(&url) + tag.len() + attribute.len();
+        if !url.trim_ascii().is_empty() && self.affords(cost) {
+            let table = &mut self.record.resources;
+            let row = [None, table.store(tag), table.store(attribute)];
+            table.rows.push(row);
+            self.urls.resources.push(url);
         }
     }
+}
+
+/// What `text` takes on the heap, where no block is smaller than 32 bytes.
+#[expect(clippy::ptr_arg, reason = "whether it is owned is the question")]
+fn owned_size(text: &Cow<'_, str>) -> usize {
+    if let Cow::Owned(text) = text { text.capacity().max(32) } else { 0 }
 }

@@ -3,15 +3,15 @@
 use tagsift::{Tag, Token};
 
 use super::Walk;
-use crate::Field;
 use crate::page::{media_type, resources};
+use crate::{Field, Table};
 
 pub(super) fn is_json_ld(script: &Tag<'_>) -> bool {
     let kind = script.attributes.get("type");
     kind.is_some_and(|kind| media_type(&kind).eq_ignore_ascii_case("application/ld+json"))
 }
 
-impl<'a> Walk<'a, '_> {
+impl<'a> Walk<'a, '_, '_> {
     pub(super) fn title(&mut self, empty: bool) {
         let start = self.tokenizer.position();
         let mut title = match empty {
@@ -27,7 +27,9 @@ impl<'a> Walk<'a, '_> {
         if self.xhtml && title.contains("<![CDATA[") {
             title = xml_text(&self.html[start..self.tokenizer.position()]).into();
         }
-        self.record.title = Some(self.line.collapse(&title).into());
+        if self.affords(2 * title.len()) {
+            self.record.title = Some(self.line.collapse(&title).into());
+        }
     }
 
     pub(super) fn json_ld(&mut self) {
@@ -36,13 +38,16 @@ impl<'a> Walk<'a, '_> {
             source = xml_text(&source).into();
         }
         let source = source.trim_ascii();
-        self.record.json_ld.extend((!source.is_empty()).then(|| source.into()));
+        if !source.is_empty() && self.affords(size_of::<String>() + source.len()) {
+            self.record.json_ld.push(source.into());
+        }
     }
 
     pub(super) fn lang(&mut self, html: &Tag<'a>) {
         if self.record.lang.is_none() && self.fields.contains(Field::Lang) {
             let lang = html.attributes.get("lang").or_else(|| html.attributes.get("xml:lang"));
-            self.record.lang = lang.map(|lang| lang.trim_ascii().into());
+            self.record.lang =
+                lang.filter(|lang| self.affords(lang.len())).map(|lang| lang.trim_ascii().into());
         }
     }
 
@@ -64,10 +69,12 @@ impl<'a> Walk<'a, '_> {
         let names =
             ["name", "property", "http-equiv", "itemprop"].map(|name| meta.attributes.get(name));
         if wants_meta {
-            let table = &mut self.record.meta;
             for (index, name) in names.iter().enumerate() {
                 // One element often serves as both `description` and `og:description`.
-                if let Some(name) = name.as_ref().filter(|_| !names[..index].contains(name)) {
+                if let Some(name) = name.as_ref().filter(|_| !names[..index].contains(name))
+                    && self.affords(Table::<2>::ROW_SIZE + name.len() + content.len())
+                {
+                    let table = &mut self.record.meta;
                     let row = [table.store(name.trim_ascii()), table.store(&content)];
                     table.rows.push(row);
                 }

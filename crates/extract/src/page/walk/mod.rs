@@ -6,28 +6,22 @@ mod links;
 mod metadata;
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use tagsift::{Namespace, Tag, Token, Tokenizer};
 
 use self::links::Anchor;
 use super::element::{Element, Role};
 use super::text::{Run, Text};
+use crate::budget::{Budget, OverBudget};
 use crate::{Field, Fields, Record};
 
-/// A row of `links` or `resources` whose URL is still as written.
-pub(super) struct Unresolved<'a> {
-    pub(super) url: Cow<'a, str>,
-    pub(super) details: [Option<Range<usize>>; 2],
-}
-
-/// The URLs of a page, as written.
+/// The URLs of a page, as written. `links` and `resources` have one for each row of their table.
 #[derive(Default)]
 pub(super) struct Urls<'a> {
     pub(super) base: Option<Cow<'a, str>>,
     pub(super) canonical: Option<Cow<'a, str>>,
-    pub(super) links: Vec<Unresolved<'a>>,
-    pub(super) resources: Vec<Unresolved<'a>>,
+    pub(super) links: Vec<Cow<'a, str>>,
+    pub(super) resources: Vec<Cow<'a, str>>,
 }
 
 /// An element whose content is not shown, though it is read as markup.
@@ -37,13 +31,15 @@ struct Hidden<'a> {
     depth: usize,
 }
 
-pub(super) struct Walk<'a, 'r> {
+pub(super) struct Walk<'a, 'r, 'b> {
     html: &'a str,
     tokenizer: Tokenizer<'a>,
     fields: Fields,
     xhtml: bool,
     has_nul: bool,
     record: &'r mut Record,
+    /// What does not fit it is left out, and the page is refused at the end.
+    budget: &'r mut Budget<'b>,
     urls: Urls<'a>,
     text: Text,
     /// For a title or a link's text.
@@ -58,9 +54,14 @@ pub(super) struct Walk<'a, 'r> {
     pre_start: usize,
 }
 
-impl<'a, 'r> Walk<'a, 'r> {
+impl<'a, 'r, 'b> Walk<'a, 'r, 'b> {
     /// Fills the fields that `record` asks for, but for their URLs, which it returns.
-    pub(super) fn run(html: &'a str, xhtml: bool, record: &'r mut Record) -> Urls<'a> {
+    pub(super) fn run(
+        html: &'a str,
+        xhtml: bool,
+        record: &'r mut Record,
+        budget: &'r mut Budget<'b>,
+    ) -> Result<Urls<'a>, OverBudget> {
         let fields = record.fields;
         let wants_text = fields.contains(Field::Text);
         let mut walk = Self {
@@ -71,6 +72,7 @@ impl<'a, 'r> Walk<'a, 'r> {
             has_nul: (wants_text || fields.link_details)
                 && memchr::memchr(0, html.as_bytes()).is_some(),
             record,
+            budget,
             urls: Urls::default(),
             text: Text::with_capacity(if wants_text { html.len() / 8 } else { 0 }),
             line: Text::with_capacity(0),
@@ -88,10 +90,11 @@ impl<'a, 'r> Walk<'a, 'r> {
             more = if walk.reads_text() { walk.next_token() } else { walk.next_start_tag() };
         }
         walk.close_anchor();
+        walk.budget.charge(walk.text.as_str().len())?;
         if wants_text {
             walk.record.text = Some(walk.text.finish());
         }
-        walk.urls
+        Ok(walk.urls)
     }
 
     #[inline(always)]
@@ -247,6 +250,10 @@ impl<'a, 'r> Walk<'a, 'r> {
             }
             _ => {}
         }
+    }
+
+    fn affords(&mut self, bytes: usize) -> bool {
+        self.budget.charge(bytes).is_ok()
     }
 
     /// The content of the raw-text element that was just opened.

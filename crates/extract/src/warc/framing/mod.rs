@@ -1,0 +1,266 @@
+//! Where WARC records begin and end. Every byte of the input ends up in a record or in a [`Damage`].
+//!
+//! A page may quote records, and a record may store a whole archive, so what looks like the start
+//! of a record proves nothing. This module reads sound records. [`extent`] weighs a length against
+//! the other evidence, and [`recovery`] finds the way back after damage.
+
+mod extent;
+mod recovery;
+
+use std::io::Read;
+use std::ops::Range;
+
+use memchr::memmem;
+
+use self::extent::End;
+use self::recovery::Claim;
+use super::head::{self, Head, START_SIZE};
+use super::headers;
+use crate::input::{Stop, Stream};
+use crate::problem::Damage;
+
+/// By how many bytes a length may be wrong without counting as damage.
+const SLACK: usize = 32;
+/// A record up to this size is held whole, so that a wrong length can be undone.
+const MIN_HELD: usize = 64 << 20;
+const TERMINATOR: &[u8] = b"\r\n\r\n";
+
+/// A record, as found in the archive.
+pub(crate) struct Frame {
+    pub(crate) head: Head,
+    /// The place of its block in [`Framer::data`].
+    pub(crate) block: Range<usize>,
+    pub(crate) fit: Fit,
+    /// Its offset and length in the input, unless it shares a member with another record.
+    pub(crate) place: Option<(u64, u64)>,
+    /// The offset to name in messages.
+    pub(crate) offset: u64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Fit {
+    Whole,
+    /// The block lacks its end. A [`Damage`] follows.
+    Cut,
+    /// The block is only the start of one that is too large to hold.
+    Oversize,
+}
+
+pub(crate) struct Framer<R> {
+    pub(crate) stream: Stream<R>,
+    max_held: usize,
+    /// The size of the last frame, which stays in the stream until the next is asked for.
+    lent: u64,
+    /// What is wrong with the last frame, and its claim if the next record is yet to be found.
+    fault: Option<(Damage, Option<Claim>)>,
+    /// Whether a record of this member, or of this plain archive, had a digest.
+    has_digests: bool,
+    /// Bytes looked at ahead of the reader because of damage.
+    searched: u64,
+}
+
+impl<R: Read> Framer<R> {
+    pub(crate) fn new(stream: Stream<R>, max_page_size: usize) -> Self {
+        let max_held = max_page_size.max(MIN_HELD).saturating_add(2 * headers::MAX_SIZE);
+        let max_held = max_held.min(usize::MAX / 4);
+        Self { stream, max_held, lent: 0, fault: None, has_digests: false, searched: 0 }
+    }
+
+    pub(crate) fn data(&self) -> &[u8] {
+        self.stream.data()
+    }
+
+    /// Drops the last frame. True if there is nothing more to say about it.
+    pub(crate) fn release(&mut self) -> bool {
+        let offset = self.stream.member_offset();
+        while self.lent > 0 && self.stream.need(1) {
+            let count = self.lent.min(self.data().len() as u64);
+            self.stream.consume(count as usize);
+            self.lent -= count;
+        }
+        if std::mem::take(&mut self.lent) > 0 {
+            let short = || Damage::new(offset, "the file ends inside this record");
+            self.fault = Some((self.stop_damage().unwrap_or_else(short), None));
+        }
+        self.fault.is_none()
+    }
+
+    pub(crate) fn next(&mut self) -> Option<Result<Frame, Damage>> {
+        self.release();
+        if let Some(fault) = self.take_fault() {
+            return Some(Err(fault));
+        }
+        let mut start = None;
+        loop {
+            if !self.stream.need(1) {
+                return self.stop_damage().map(Err);
+            }
+            start = self.stream.offset_of(0).or(start);
+            match self.data().iter().take_while(|byte| is_line_end(byte)).count() {
+                0 => break,
+                count => self.stream.consume(count),
+            }
+        }
+        match self.read_head(0) {
+            Ok((head, size)) => self.read_block(head, size, start).map(Ok).or_else(|| {
+                self.release();
+                self.take_fault().map(Err)
+            }),
+            Err(size) => Some(Err(self.skip_junk(size))),
+        }
+    }
+
+    fn take_fault(&mut self) -> Option<Damage> {
+        Some(match self.fault.take()? {
+            (damage, Some(claim)) => self.recover(damage, claim),
+            (damage, None) => damage,
+        })
+    }
+
+    /// The header at `data[at]` and where it ends, or else up to where no header can start.
+    fn read_head(&mut self, at: usize) -> Result<(Head, usize), usize> {
+        self.stream.need(at + b"WARC/0.17 \r\n".len());
+        let first = at + head::version_line(&self.data()[at..]).ok_or(at + 1)?;
+        let (mut line, mut searched) = (first, first);
+        while searched < at + headers::MAX_SIZE {
+            let data = self.data();
+            let data = &data[..data.len().min(at + headers::MAX_SIZE)];
+            match headers::line_length(&data[searched..]) {
+                Some(length) if headers::is_blank(&data[line..searched + length]) => {
+                    return match head::interruption(&data[at..line]) {
+                        Some(start) => Err(at + start),
+                        None => {
+                            Ok((Head::parse(&data[first..line]).ok_or(line)?, searched + length))
+                        }
+                    };
+                }
+                Some(length) => (line, searched) = (searched + length, searched + length),
+                None => {
+                    searched = data.len();
+                    if !self.stream.need(searched + 1) {
+                        break;
+                    }
+                }
+            }
+        }
+        Err(line)
+    }
+
+    /// The record whose block starts at `body`. `None`, with a fault, if it is lost.
+    fn read_block(&mut self, head: Head, body: usize, start: Option<u64>) -> Option<Frame> {
+        self.has_digests = head.digest.is_some() || (self.has_digests && !self.stream.is_seam(0));
+        let (length, offset) = (head.length, self.stream.member_offset());
+        let size = length.saturating_add(body as u64);
+        let declared = size.min(self.max_held as u64 + 1) as usize;
+        let wrong_length =
+            |held: usize| format!("the record says it has {length} bytes, not {held}");
+        let (end, next, fit, fault) = match self.find_end(&head, body, declared) {
+            End::Whole { end, next } if self.is_garbled(&head, end) => {
+                return self.lose("the record's header is damaged", next, Some(Claim::Unknown));
+            }
+            End::Whole { end, next } => {
+                let far_off = end.abs_diff(declared) > SLACK;
+                (end, next, Fit::Whole, far_off.then(|| (wrong_length(end - body), None)))
+            }
+            End::Oversize => (declared, declared, Fit::Oversize, None),
+            End::Cut { end, next, claim } if self.data().len() < declared && claim.is_some() => {
+                let held = self.data().len() - body;
+                let message =
+                    format!("the record is cut short: {held} of {length} bytes are there");
+                (end, next, Fit::Cut, Some((message, claim)))
+            }
+            End::Cut { end, next, claim } => {
+                let message =
+                    format!("the record says it has {length} bytes, but does not end there");
+                (end, next, Fit::Cut, Some((message, claim)))
+            }
+            End::Changed { next, claim } => {
+                return self.lose("the record does not match its WARC-Block-Digest", next, claim);
+            }
+            End::InDamagedMember => {
+                self.fault = Some((self.stream.resume(), None));
+                return None;
+            }
+        };
+        self.lent = if fit == Fit::Oversize { size } else { next as u64 };
+        self.fault = fault.map(|(message, claim)| (self.damage(message), claim));
+        let at_stop = fit == Fit::Cut && next == self.data().len() && self.stream.stop().is_some();
+        let after = self.stream.offset_of(next).or(at_stop.then(|| self.stream.input_offset()));
+        let place = start.zip(after).map(|(start, after)| (start, after - start));
+        Some(Frame { head, block: body..end, fit, place, offset })
+    }
+
+    /// Whether the header of the record that ends at `end` cannot be trusted.
+    fn is_garbled(&self, head: &Head, end: usize) -> bool {
+        let lost_its_digest = self.has_digests && head.digest.is_none();
+        (head.garbled && !self.stream.is_checked(end))
+            || (lost_its_digest && self.stream.is_corrupt_before(end))
+    }
+
+    fn lose(&mut self, message: &str, next: usize, claim: Option<Claim>) -> Option<Frame> {
+        (self.lent, self.fault) = (next as u64, Some((self.damage(message.into()), claim)));
+        None
+    }
+
+    /// Where reading goes on, if only line ends lie between `end` and a record, a seam or the end.
+    fn clean_end(&mut self, end: usize) -> Option<usize> {
+        let mut next = end;
+        while next - end <= SLACK {
+            match self.data().get(next).copied() {
+                _ if self.stream.is_seam(next) => return Some(next),
+                Some(byte) if is_line_end(&byte) => next += 1,
+                Some(_) => return self.record_starts_at(next).then_some(next),
+                None if self.stream.fill() => {}
+                None => return (!self.stream.is_corrupt_before(next)).then_some(next),
+            }
+        }
+        None
+    }
+
+    fn record_starts_at(&mut self, index: usize) -> bool {
+        self.stream.need(index + START_SIZE);
+        head::starts_record(&self.data()[index..])
+    }
+
+    /// The first record that starts within `range` of `data`.
+    fn find_record(&mut self, range: Range<usize>) -> Option<usize> {
+        let mut from = range.start;
+        while from < range.end && self.stream.need(from + 1) {
+            let until = range.end.min(self.data().len());
+            self.stream.need(until + START_SIZE);
+            let data = self.data();
+            let found = memmem::find_iter(&data[from..data.len().min(until + 4)], b"WARC/")
+                .map(|at| from + at)
+                .find(|&at| head::starts_record(&data[at..]));
+            if found.is_some() {
+                return found;
+            }
+            from = until;
+        }
+        None
+    }
+
+    /// Whether evidence may still be looked for ahead. The bytes searched stay below a multiple of
+    /// the input, so that an archive of nothing but damage takes linear time.
+    fn may_search(&self) -> bool {
+        self.searched < 8 * self.stream.position() + MIN_HELD as u64
+    }
+
+    /// Damage at the start of `data`.
+    fn damage(&self, mut message: String) -> Damage {
+        if self.stream.offset_of(0).is_none() {
+            message += &format!(" (at byte {} once decompressed)", self.stream.position());
+        }
+        Damage::new(self.stream.member_offset(), message)
+    }
+
+    /// Gets past the stream's stop, and describes it unless it is the proper end.
+    fn stop_damage(&mut self) -> Option<Damage> {
+        let ended = matches!(self.stream.stop(), Some(Stop::End));
+        Some(self.stream.resume()).filter(|_| !ended)
+    }
+}
+
+fn is_line_end(byte: &u8) -> bool {
+    matches!(byte, b'\r' | b'\n')
+}
