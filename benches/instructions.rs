@@ -5,6 +5,7 @@
 
 use std::process::{Command, ExitCode};
 
+use tagsift::dom::Document;
 use tagsift::{EncodingHints, Tokenizer};
 use tagsift_testkit::{data, workload};
 
@@ -13,7 +14,7 @@ const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/instruction
 
 type Workload = fn(&str) -> usize;
 
-const WORKLOADS: [(&str, Workload); 4] = [
+const WORKLOADS: [(&str, Workload); 5] = [
     ("tokens", |page| workload::tokens::<false>(Tokenizer::new(page)).bytes),
     ("links", |page| workload::links(Tokenizer::new(page)).bytes),
     ("stream", |page| {
@@ -21,6 +22,7 @@ const WORKLOADS: [(&str, Workload); 4] = [
             .unwrap()
             .bytes
     }),
+    ("dom", |page| workload::dom(Document::parse(page).unwrap()).items),
     ("references", |page| tagsift::decode_character_references(page).len()),
 ];
 

@@ -37,3 +37,18 @@ fn misnesting_allocates_once_and_not_for_each_token() {
 fn a_string_that_changes_allocates_once() {
     assert_eq!(allocations("<p title='&lt;&gt;'>a&amp;b\r\nc"), 2);
 }
+
+#[test]
+fn documents_of_real_pages_keep_less_memory_than_their_input() {
+    let Some(folder) = tagsift_testkit::data::find("pages/web") else { return };
+    let (mut input, mut kept, mut peak) = (0, 0, 0);
+    for (_, bytes) in tagsift_testkit::data::pages(&folder) {
+        let (html, mut document) = (str::from_utf8(&bytes).unwrap(), None);
+        let counts =
+            allocation_counter::measure(|| document = tagsift::dom::Document::parse(html).ok());
+        (input, kept, peak) =
+            (input + html.len(), kept + counts.bytes_current, peak + counts.bytes_max);
+    }
+    println!("{input} bytes of input, {kept} kept, {peak} at the peaks");
+    assert!(0 < kept && kept as usize <= input);
+}

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, SamplingMode, Throughput};
 use report::Row;
 use scraper::{Html, HtmlTreeSink};
+use tagsift::dom::Parser;
 use tagsift::{EncodingHints, Options, SimdLevel, Tokenizer};
 use tagsift_testkit::workload::{self, Tally};
 
@@ -108,6 +109,29 @@ impl Bench {
         }
     }
 
+    /// The dom workload.
+    fn trees(&mut self, pages: &[String], fragments: &[String], options: Options) {
+        let dom =
+            |options| move |page: &str| workload::dom(Parser::new(options).parse(page).unwrap());
+        let scraper = |page: &str| peers::count_scraper_anchors(Html::parse_document(page));
+        let builders: [Contender; 3] = [
+            ("tagsift", Finds::Same, &dom(options)),
+            ("scraper", Finds::Same, &scraper),
+            ("tl", Finds::Same, &peers::tl_dom),
+        ];
+        let scripting = dom(options.scripting(true));
+        self.job("dom", pages, &builders, &scripting);
+        self.job("dom, of fragments", fragments, &builders, &scripting);
+
+        let into_sink = |page: &str| {
+            let sink = HtmlTreeSink::new(Html::new_document());
+            peers::count_scraper_anchors(tagsift::dom::parse_document(sink, page).unwrap())
+        };
+        let builders: [Contender; 2] =
+            [("tagsift", Finds::Same, &into_sink), ("scraper", Finds::Same, &scraper)];
+        self.job("scraper DOM", pages, &builders, &into_sink);
+    }
+
     /// Bytes in 16 KiB chunks, beside the same work on a whole document.
     fn streams(&mut self, pages: &[String], fragments: &[String], options: Options) {
         let stream = |bytes: &[u8], hints| {
@@ -201,14 +225,7 @@ fn main() {
     ];
     bench.job("references", &corpus::texts_with_references(&pages), &decoders, &references);
 
-    let nodes = |dom: Html| Tally { items: dom.tree.nodes().len(), bytes: 0 };
-    let sink = || HtmlTreeSink::new(Html::new_document());
-    let bridge = |page: &str| nodes(tagsift::dom::parse_document(sink(), page).unwrap());
-    let builders: [Contender; 2] = [
-        ("tagsift", Finds::Same, &bridge),
-        ("Html::parse_document", Finds::Same, &|page| nodes(Html::parse_document(page))),
-    ];
-    bench.job("scraper DOM", &pages, &builders, &bridge);
+    bench.trees(&pages, &fragments, options);
 
     let megabytes = pages.iter().map(String::len).sum::<usize>() as f64 / 1e6;
     println!("\n{} pages, {megabytes:.1} MB, from {origin}; {level}\n", pages.len());

@@ -95,3 +95,17 @@ pub(crate) fn lol_html_links(html: &str) -> Tally {
     lol_html(html, Settings::new().append_element_content_handler(handler));
     tally.get()
 }
+
+pub(crate) fn count_scraper_anchors(dom: scraper::Html) -> Tally {
+    let is_anchor = |node: &&scraper::Node| node.as_element().is_some_and(|it| it.name() == "a");
+    Tally { items: dom.tree.values().filter(is_anchor).count(), bytes: 0 }
+}
+
+/// It does not follow the standard's tree construction.
+pub(crate) fn tl_dom(html: &str) -> Tally {
+    let dom = tl::parse(html, tl::ParserOptions::default()).unwrap();
+    let is_anchor = |node: &&tl::Node| {
+        node.as_tag().is_some_and(|tag| tag.name().as_bytes().eq_ignore_ascii_case(b"a"))
+    };
+    Tally { items: dom.nodes().iter().filter(is_anchor).count(), bytes: 0 }
+}

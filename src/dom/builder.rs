@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::arena::{Arena, Class, Data, Marks, Record};
 use super::foreign_names;
-use super::reorder::{Move, reorder};
+use super::reorder::{Move, UNPLACED, reorder};
 use crate::attributes::Source;
 use crate::attributes::slots::Slots;
 use crate::element::Element;
@@ -89,10 +89,9 @@ impl<'a> Builder<'a> {
         }
     }
 
-    /// The record waits in the document, where no text can be joined to it.
     #[cold]
     fn insert_out_of_order(&mut self, place: Place, record: Record) -> NodeId {
-        let node = self.arena.push(Record { parent: DOCUMENT, ..record });
+        let node = self.arena.push(Record { parent: UNPLACED, ..record });
         self.move_to(node, place);
         node
     }

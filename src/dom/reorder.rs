@@ -6,6 +6,9 @@
 use super::arena::{Arena, Class, Record};
 use crate::tree_construction::{DOCUMENT, NodeId, Place};
 
+/// The parent of a new record that a [`Move`] places at once. No text is joined to such a one.
+pub(super) const UNPLACED: NodeId = NodeId::MAX;
+
 /// A step of tree construction other than appending a new node.
 pub(super) struct Move {
     /// The newest node at the time.
@@ -75,7 +78,8 @@ pub(super) fn reorder(arena: &mut Arena, moves: &[Move], input: &str) {
     let mut moves = moves.iter().peekable();
     for (node, record) in (0..).zip(&records).skip(1) {
         edges.join(opening(node), closing(node));
-        edges.insert(opening(node), closing(node), closing(record.parent));
+        let parent = if record.parent == UNPLACED { DOCUMENT } else { record.parent };
+        edges.insert(opening(node), closing(node), closing(parent));
         while let Some(next) = moves.next_if(|next| next.after == node) {
             edges.carry_out(next);
         }

@@ -217,7 +217,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     fn open_form(&mut self, tag: Tag) {
-        let in_template = self.stack.has(Template);
+        let in_template = self.is_parsing_template_contents();
         if in_template || self.form.is_none() {
             self.close_p();
             let id = self.open(tag);
@@ -228,7 +228,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     fn close_form(&mut self) {
-        if self.stack.has(Template) {
+        if self.is_parsing_template_contents() {
             self.stack.close(Scope::Default, Form);
         } else if let Some(id) = self.form.take()
             && let Some(index) = self.stack.search_scope(Scope::Default, |node| node.id == id)

@@ -43,8 +43,9 @@ impl<S: Sink> Tracker<S> {
                     return;
                 }
                 (_, Input) if tag.is_hidden_input() => return self.insert_here(tag),
+                (_, Form) if self.is_parsing_template_contents() => return self.insert_here(tag),
                 (_, Form) => {
-                    if !self.stack.has(Template) && self.form.is_none() {
+                    if self.form.is_none() {
                         self.insert_here(tag);
                         // It is closed at once, and no open element has this id.
                         self.form = Some(0);

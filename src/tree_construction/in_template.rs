@@ -25,6 +25,10 @@ impl<S: Sink> Tracker<S> {
         }
     }
 
+    pub(super) fn is_parsing_template_contents(&self) -> bool {
+        self.stack.has(Template) || self.context.is_some_and(|context| context.element == Template)
+    }
+
     /// A template's first tag says what kind of content it has.
     pub(super) fn template_start_tag(&mut self, tag: Tag) {
         self.mode = match tag.name.element {

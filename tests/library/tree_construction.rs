@@ -75,12 +75,11 @@ fn real_pages_give_the_tree_and_the_tokens_of_html5ever() {
     }
 }
 
-/// The inputs whose tree or serialisation differs from Chromium's, with both.
-fn differences_from_chromium<'a>(
-    chromium: &Chromium,
-    inputs: &'a [(String, Setup)],
-) -> Vec<(&'a str, String)> {
-    let describe = |(html, setup): &(String, Setup)| {
+type Input = (String, Setup<'static>);
+
+/// The inputs whose tree or serialisation differs from Chromium's, each with where it does.
+fn differences(chromium: &Chromium, inputs: &[Input]) -> Vec<(Input, String)> {
+    let describe = |(html, setup): &Input| {
         let namespace = setup.context.map(|(namespace, _)| match namespace {
             Namespace::Html => "html",
             Namespace::Svg => "svg",
@@ -91,33 +90,49 @@ fn differences_from_chromium<'a>(
     let theirs = chromium.map(include_str!("dom.js"), &Vec::from_iter(inputs.iter().map(describe)));
     assert_eq!(theirs.len(), inputs.len());
     let mut differences = Vec::new();
-    for ((html, setup), theirs) in inputs.iter().zip(theirs) {
+    for (input @ (html, setup), theirs) in inputs.iter().zip(theirs) {
         let serialised = setup.context.is_none().then(|| {
             let document = Document::parse(html).unwrap();
             document.root().children().find(|node| node.name().is_some()).unwrap().html()
         });
-        let ours = json!([dump(html, Setup { scripting: false, ..*setup }), serialised]);
+        let ours = json!([dump(html, *setup), serialised]);
         if ours != theirs {
             let part = usize::from(ours[0] == theirs[0]);
             let [ours, theirs] = [&ours, &theirs].map(|it: &Value| it[part].as_str().unwrap());
             let same = ours.chars().zip(theirs.chars()).take_while(|(a, b)| a == b).count();
             let [ours, theirs] = [ours, theirs]
                 .map(|it| String::from_iter(it.chars().skip(same.saturating_sub(60)).take(160)));
-            differences.push((&**html, format!("{:?}\n{ours:?}\n{theirs:?}", setup.context)));
+            differences.push((input.clone(), format!("{ours:?}\n{theirs:?}")));
         }
     }
     differences
 }
 
 #[track_caller]
-fn assert_as_chromium(chromium: &Chromium, inputs: &[(String, Setup)]) {
-    let mut differences = differences_from_chromium(chromium, inputs);
-    differences.sort_by_key(|(html, _)| html.len());
-    for (html, difference) in differences.iter().take(25) {
-        println!("{:?} {difference}\n", format!("{html:.400}"));
+fn assert_none(mut differences: Vec<(Input, String)>) {
+    differences.sort_by_key(|((html, _), _)| html.len());
+    for ((html, setup), difference) in differences.iter().take(20) {
+        println!("{:?} {:?}\n{difference}\n", format!("{html:.400}"), setup.context);
     }
-    assert!(differences.is_empty(), "{} of {} differ", differences.len(), inputs.len());
+    assert!(differences.is_empty(), "{} differ from Chromium", differences.len());
 }
+
+/// The ways in which Chromium 156 departs from the standard, which docs/testing.md shows, each with
+/// an edit that takes its cause out of a soup.
+const CHROMIUM_DEPARTURES: [(&str, fn(&mut Input)); 4] = [
+    ("drops NUL early", |(html, _)| *html = html.replace('\0', "")),
+    ("adjusts the case of an end tag", |(html, _)| {
+        *html = html.replace("foreignObject", "desc").replace("linearGradient", "g");
+    }),
+    ("lets a title decide a template's mode", |(html, _)| {
+        *html = html.replace("title", "style").replace("noframes", "style").replace("base", "link");
+    }),
+    ("passes the root of a foreign fragment", |(html, setup)| {
+        if let Some((_, name)) = setup.context.take_if(|(it, _)| *it != Namespace::Html) {
+            *html = format!("<svg><math><{name}>{html}");
+        }
+    }),
+];
 
 #[test]
 fn real_pages_give_the_tree_of_chromium() {
@@ -127,13 +142,25 @@ fn real_pages_give_the_tree_of_chromium() {
     let page = |(_, bytes): (_, Vec<u8>)| {
         (str::from_utf8(&bytes).unwrap().trim_start_matches('\u{FEFF}').into(), Setup::default())
     };
-    assert_as_chromium(&chromium, &Vec::from_iter(data::pages(&folder).map(page)));
+    assert_none(differences(&chromium, &Vec::from_iter(data::pages(&folder).map(page))));
 }
 
 #[test]
 fn soup_gives_the_tree_of_chromium() {
     let Some(chromium) = Chromium::find() else { return };
-    assert_as_chromium(&chromium, &Vec::from_iter(soup::for_a_test()));
+    let without_scripting = |(html, setup)| (html, Setup { scripting: false, ..setup });
+    let mut left =
+        differences(&chromium, &Vec::from_iter(soup::for_a_test().map(without_scripting)));
+    assert!(left.len() * 50 < soup::for_a_test().len(), "{} differ", left.len());
+    // Where the two differ, html5ever must side with us, and a known departure must be the cause.
+    left.iter().for_each(|((html, setup), _)| _ = matches_html5ever(html, *setup));
+    for (departure, avoid) in CHROMIUM_DEPARTURES {
+        let mut inputs = Vec::from_iter(left.into_iter().map(|(input, _)| input));
+        inputs.iter_mut().for_each(avoid);
+        left = differences(&chromium, &inputs);
+        println!("{} times, Chromium {departure}", inputs.len() - left.len());
+    }
+    assert_none(left);
 }
 
 #[test]
@@ -158,5 +185,11 @@ fn selectedcontent_is_filled_as_in_chromium() {
         let button = format!("<button><selectedcontent>{content}</selectedcontent></button>");
         inputs.map(|html| (html.replace('@', &button), Setup::default()))
     };
-    assert_as_chromium(&chromium, &[with(""), with("own")].concat());
+    assert_none(differences(&chromium, &[with(""), with("own")].concat()));
+}
+
+#[test]
+fn text_after_a_table_is_not_joined_to_text_moved_out_of_it() {
+    let setup = Setup { scripting: false, context: Some((Namespace::Html, "div")) };
+    assert_eq!(dump("a<table>b</table>c", setup), "| \"ab\"\n| <table>\n| \"c\"\n");
 }

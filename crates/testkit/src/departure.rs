@@ -26,6 +26,9 @@ pub enum Departure {
     /// In a fragment, an end tag that passes only foreign elements never reaches the rules for
     /// HTML, so a closed formatting element stays in the list.
     EndTagStopsAtRoot,
+    /// It has the older rules for a `form` in a template: it ignores the one of
+    /// `<template><table><form>`, and keeps a form element pointer in a template's fragment.
+    FormInTemplate,
 }
 
 const BREAKOUT: &str = "b big blockquote body br center code dd div dl dt em embed font h1 h2 h3 h4 \
@@ -70,7 +73,7 @@ pub(crate) fn find(
     token: &Plain,
     before: &[Handle],
     after: &[Handle],
-    is_fragment: bool,
+    context: Option<&str>,
 ) -> Option<Departure> {
     let (Plain::StartTag(tag, ..) | Plain::EndTag(tag)) = token else { return None };
     let step = Step { tag, is_start: matches!(token, Plain::StartTag(..)), before, after };
@@ -78,7 +81,11 @@ pub(crate) fn find(
         Some(Departure::BreakoutPassesAnnotation)
     } else if step.leaves_lone_thead() {
         Some(Departure::LoneTheadOverlooked)
-    } else if is_fragment && step.leaves_formatting_listed() {
+    } else if tag == "form"
+        && (context == Some("template") || before.iter().any(|node| is_html(node, &["template"])))
+    {
+        Some(Departure::FormInTemplate)
+    } else if context.is_some() && step.leaves_formatting_listed() {
         Some(Departure::EndTagStopsAtRoot)
     } else {
         step.reaches_through_foreign()

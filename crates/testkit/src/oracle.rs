@@ -58,6 +58,8 @@ struct Recorder {
     /// With `watch`, the first departure and the number of tags up to it.
     departure: Cell<Option<(Departure, usize)>>,
     watch: bool,
+    /// The name of a fragment's context element.
+    context: Option<String>,
 }
 
 impl TokenSink for Recorder {
@@ -78,7 +80,7 @@ impl TokenSink for Recorder {
                 &plain,
                 &before,
                 &departure::snapshot(builder),
-                builder.is_fragment(),
+                self.context.as_deref(),
             );
             let is_tag = |token: &&Plain| matches!(token, Plain::StartTag(..) | Plain::EndTag(_));
             let tags = || self.tokens.borrow().iter().filter(is_tag).count();
@@ -124,10 +126,16 @@ fn record(
     input: &str,
     builder: Option<TreeBuilder<Handle, RcDom>>,
     watch: bool,
+    context: Option<String>,
     options: TokenizerOpts,
 ) -> Recorder {
-    let recorder =
-        Recorder { tokens: RefCell::default(), builder, departure: Cell::default(), watch };
+    let recorder = Recorder {
+        tokens: RefCell::default(),
+        builder,
+        departure: Cell::default(),
+        watch,
+        context,
+    };
     let tokenizer = Tokenizer::new(recorder, TokenizerOpts { discard_bom: false, ..options });
     let queue = BufferQueue::default();
     queue.push_back(input.into());
@@ -146,7 +154,7 @@ pub fn html5ever_alone(input: &str, start: Start) -> Vec<Plain> {
     });
     let last_start_tag_name = start.map(|(_, name)| name.to_owned());
     let options = TokenizerOpts { initial_state, last_start_tag_name, ..TokenizerOpts::default() };
-    record(input, None, false, options).tokens.into_inner()
+    record(input, None, false, None, options).tokens.into_inner()
 }
 
 fn parse(input: &str, setup: Setup, watch: bool) -> Recorder {
@@ -162,7 +170,7 @@ fn parse(input: &str, setup: Setup, watch: bool) -> Recorder {
             builder
         }
     };
-    record(input, Some(builder), watch, options)
+    record(input, Some(builder), watch, setup.context.map(|(_, name)| name.into()), options)
 }
 
 /// The tokens that html5ever hands to its own tree builder.

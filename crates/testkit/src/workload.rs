@@ -2,6 +2,7 @@
 //!
 //! - **tokens**: every token, tag name, attribute name, decoded value and text is read.
 //! - **links**: the decoded `href` of every `a`.
+//! - **dom**: a tree is built, every node is visited to count the `a` elements, and it is dropped.
 
 use std::cell::Cell;
 use std::hint::black_box;
@@ -9,6 +10,7 @@ use std::hint::black_box;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::{TokenizerResult, local_name};
+use tagsift::dom::Document;
 use tagsift::{EncodingHints, Options, ProcessingInstruction, Stream, Tag, Token, Tokenizer};
 
 /// What a contender found.
@@ -119,6 +121,13 @@ pub fn links(mut tokenizer: Tokenizer) -> Tally {
         }
     }
     tally
+}
+
+/// The dom workload, on a document that has just been parsed.
+#[inline(never)]
+pub fn dom(document: Document) -> Tally {
+    let items = document.root().descendants().filter(|node| node.name() == Some("a")).count();
+    Tally { items, bytes: 0 }
 }
 
 /// html5ever's tokenizer with no tree builder: the tag name alone switches the mode.

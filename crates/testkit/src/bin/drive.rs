@@ -4,18 +4,20 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use tagsift::dom::Document;
 use tagsift::{EncodingHints, Tokenizer};
 use tagsift_testkit::workload;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let [_, name, path] = &std::env::args().collect::<Vec<_>>()[..] else {
-        return Err("usage: drive library|links|stream|one-byte|html5ever FILE".into());
+        return Err("usage: drive library|links|dom|stream|one-byte|html5ever FILE".into());
     };
     let html = std::fs::read_to_string(path)?;
     let start = Instant::now();
     black_box(match &**name {
         "library" => workload::tokens::<false>(Tokenizer::new(&html)),
         "links" => workload::links(Tokenizer::new(&html)),
+        "dom" => workload::dom(Document::parse(&html)?),
         "stream" => {
             workload::streamed_tokens::<false>(html.as_bytes(), 16 << 10, EncodingHints::new())?
         }
