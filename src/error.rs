@@ -35,6 +35,13 @@ pub enum Error {
         /// Where the token starts that went past the limit.
         offset: u64,
     },
+    /// The DOM would have more nodes than the caller allows.
+    TooManyNodes {
+        /// Where the token starts that went past the limit.
+        offset: u64,
+        /// In nodes.
+        limit: usize,
+    },
     /// So many elements are left open that matching tags against them would take quadratic time.
     TooManySteps {
         /// Where the token starts that went past the limit.
@@ -65,6 +72,9 @@ impl fmt::Display for Error {
                 "at byte {offset}, unclosed formatting elements have been reopened so often that \
                  the DOM would dwarf the document"
             ),
+            Self::TooManyNodes { offset, limit } => {
+                write!(f, "at byte {offset}, the DOM has more than the limit of {limit} nodes")
+            }
             Self::TooManySteps { offset } => write!(
                 f,
                 "at byte {offset}, so many elements have been left open that building the DOM \

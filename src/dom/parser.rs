@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::arena::Class;
+use super::arena::{Class, Record};
 use super::builder::Builder;
 use super::{Document, QuirksMode, selected_content};
 use crate::lexeme::{Found, Kind};
@@ -33,6 +33,8 @@ fn max_copied(offset: usize) -> usize {
 pub struct Parser {
     options: Options,
     quirks_mode: Option<QuirksMode>,
+    is_xhtml: bool,
+    max_nodes: usize,
 }
 
 impl Default for Parser {
@@ -46,13 +48,27 @@ impl Parser {
     /// `options` give the scripting flag and the context of a fragment.
     #[inline]
     pub fn new(options: Options) -> Self {
-        Self { options, quirks_mode: None }
+        Self { options, quirks_mode: None, is_xhtml: false, max_nodes: usize::MAX }
     }
 
     /// Use this mode whatever the DOCTYPE says, as for a fragment of a document in quirks mode.
     #[must_use]
     pub fn quirks_mode(self, mode: QuirksMode) -> Self {
         Self { quirks_mode: Some(mode), ..self }
+    }
+
+    /// Read XHTML by the rules for HTML, but for two that would lose its content: a tag such as
+    /// `<script/>` is an empty element, and a CDATA section outside raw text is text.
+    #[must_use]
+    pub fn xhtml(self, is_xhtml: bool) -> Self {
+        Self { is_xhtml, ..self }
+    }
+
+    /// Refuse a document of more nodes than this, with [`Error::TooManyNodes`]. A node takes about 40
+    /// bytes on real pages, and up to about 200 while the tree is built.
+    #[must_use]
+    pub fn max_nodes(self, max_nodes: usize) -> Self {
+        Self { max_nodes, ..self }
     }
 
     /// Builds the tree of `html`, which the document borrows or owns. See [`Document::parse`].
@@ -85,7 +101,7 @@ impl Parser {
         let mut tracker = Tracker::new(&options, Builder::new(input, root));
         tracker.quirks = self.quirks_mode;
         let mut lexer = Lexer::new(options.manual(true), true);
-        lexer.set_cdata_allowed(input, tracker.namespace() != Namespace::Html);
+        lexer.set_cdata_allowed(input, self.is_xhtml || tracker.namespace() != Namespace::Html);
         if input.starts_with('\u{FEFF}') {
             lexer.machine.take(Kind::Pending, '\u{FEFF}'.len_utf8(), false);
         }
@@ -97,7 +113,10 @@ impl Parser {
             let is_taken = in_lane
                 && match kind {
                     Kind::Text => tracker.append_well_nested(token),
-                    Kind::StartTag => tracker.open_well_nested(token.tag_name(), token),
+                    Kind::StartTag => {
+                        tracker.sink.arena.records.len() < self.max_nodes
+                            && tracker.open_well_nested(token.tag_name(), token)
+                    }
                     Kind::EndTag => tracker.close_well_nested(token.tag_name()),
                     _ => false,
                 };
@@ -111,7 +130,9 @@ impl Parser {
 
         let (quirks_mode, builder) = (tracker.quirks.unwrap_or_default(), tracker.sink);
         let has_selected_content = builder.has_selected_content;
-        let allowance = max_copied(input.len()).saturating_sub(builder.copied);
+        let room =
+            (self.max_nodes - builder.arena.records.len()).saturating_mul(size_of::<Record>());
+        let allowance = max_copied(input.len()).saturating_sub(builder.copied).min(room);
         let arena = builder.finish();
         let mut document = Document { html, arena, quirks_mode, scripting: options.scripting };
         if has_selected_content {
@@ -133,19 +154,26 @@ impl Parser {
         let token = lexer.found(input);
         let offset = token.lexeme.span.start;
         tracker.sink.offset = offset;
-        if let Some(element) = tracker.follow(token, &mut Namespace::Html)
+        let mut namespace = Namespace::Html;
+        let raw_text = tracker.follow(token, &mut namespace);
+        if self.is_xhtml && token.lexeme.kind == Kind::StartTag && token.lexeme.self_closing {
+            tracker.close_empty(token, namespace);
+        } else if let Some(element) = raw_text
             && let Some(mode) = element.raw_text_mode(self.options.scripting)
         {
             lexer.enter_raw_text(mode, element.name());
         }
-        lexer.set_cdata_allowed(input, tracker.namespace() != Namespace::Html);
+        lexer.set_cdata_allowed(input, self.is_xhtml || tracker.namespace() != Namespace::Html);
         if tracker.sink.copied > max_copied(offset) {
             return Err(Error::TooManyCopies { offset: offset as u64 });
+        }
+        if tracker.sink.arena.records.len() > self.max_nodes {
+            return Err(Error::TooManyNodes { offset: offset as u64, limit: self.max_nodes });
         }
         if tracker.is_overdrawn() {
             return Err(Error::TooManySteps { offset: offset as u64 });
         }
-        Ok(self.options.fast_lanes && tracker.enter_lane())
+        Ok(self.options.fast_lanes && !self.is_xhtml && tracker.enter_lane())
     }
 }
 

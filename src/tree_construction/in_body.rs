@@ -212,7 +212,8 @@ impl<S: Sink> Tracker<S> {
         self.frameset_ok = false;
     }
 
-    fn in_select_fragment(&self) -> bool {
+    #[inline(always)]
+    pub(super) fn in_select_fragment(&self) -> bool {
         self.context.is_some_and(|context| context.element == Select)
     }
 

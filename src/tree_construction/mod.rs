@@ -168,6 +168,16 @@ impl<S: Sink> Tracker<S> {
         None
     }
 
+    /// Closes what the last token, a start tag that ends in `/>`, has opened. HTML never does that.
+    pub(crate) fn close_empty(&mut self, tag: Found, namespace: Namespace) {
+        let (name, current) = (tag.tag_name(), self.stack.current());
+        let is_open = current.key == name.key && current.namespace == namespace;
+        (self.raw_text, self.skip_newline) = (None, false);
+        if namespace == Namespace::Html && is_open {
+            self.end_tag(name, tag.input);
+        }
+    }
+
     /// An end tag that follows is an ordinary one.
     #[inline(always)]
     pub(crate) fn leave_raw_text(&mut self) {

@@ -17,7 +17,7 @@ use crate::{Attributes, Namespace};
 /// What can keep a start tag out of this lane, a bit each.
 type Obstacles = u16;
 const OPEN_P: Obstacles = 1;
-/// A `button` or `select`.
+/// A `button` or `select`, which may be a fragment's context.
 const OPEN_CONTROL: Obstacles = 1 << 1;
 const OPEN_ANCHOR: Obstacles = 1 << 2;
 const OPEN_OTHER_FORMATTING: Obstacles = 1 << 3;
@@ -164,7 +164,10 @@ impl<S: Sink> Tracker<S> {
             let (stack, when) = (&self.stack, |holds, obstacles| if holds { obstacles } else { 0 });
             let obstacles = RULES[element as usize].inside
                 | when(stack.has(P), OPEN_P)
-                | when(stack.has(Button) || stack.has(Select), OPEN_CONTROL)
+                | when(
+                    stack.has(Button) || stack.has(Select) || self.in_select_fragment(),
+                    OPEN_CONTROL,
+                )
                 | when(self.has_formatting_in_effect(), OPEN_ANCHOR | OPEN_OTHER_FORMATTING);
             let outermost = &mut self.deferred.levels[0];
             (outermost.obstacles, outermost.node) = (obstacles, node);

@@ -184,3 +184,22 @@ fn searches_that_would_take_quadratic_time_are_an_error() {
     let html = format!("<p><button>{}", "<div>".repeat(20_000));
     assert!(matches!(Document::parse(&html), Err(Error::TooManySteps { .. })));
 }
+
+#[test]
+fn a_caller_may_limit_the_nodes() {
+    let html = "<p>x".repeat(10);
+    assert_eq!(Parser::default().max_nodes(24).parse(&html).unwrap().node_count(), 24);
+    for html in [html, "x".to_owned() + &"<br>".repeat(20)] {
+        let refused = Parser::default().max_nodes(23).parse(&html);
+        assert!(matches!(refused, Err(Error::TooManyNodes { limit: 23, .. })));
+    }
+}
+
+#[test]
+fn in_xhtml_a_tag_closes_itself_and_cdata_is_text() {
+    let html =
+        "<title/><script/><body><div><div/><a/><![CDATA[<]]><br/><svg/><pre/>\n<plaintext/><i>";
+    let page = Parser::default().xhtml(true).parse(html).unwrap();
+    let body = "<div><div></div><a></a>&lt;<br><svg></svg><pre></pre>\n<plaintext></plaintext><i></i></div>";
+    assert_eq!(named(&page, "body").inner_html(), body);
+}

@@ -87,7 +87,9 @@ fn differences(chromium: &Chromium, inputs: &[Input]) -> Vec<(Input, String)> {
         });
         json!({ "html": html, "namespace": namespace, "context": setup.context.map(|it| it.1) })
     };
-    let theirs = chromium.map(include_str!("dom.js"), &Vec::from_iter(inputs.iter().map(describe)));
+    let described = Vec::from_iter(inputs.iter().map(describe));
+    let parse = |batch| chromium.map_past_crashes(include_str!("dom.js"), batch);
+    let theirs = Vec::from_iter(described.chunks(5000).flat_map(parse));
     assert_eq!(theirs.len(), inputs.len());
     let mut differences = Vec::new();
     for (input @ (html, setup), theirs) in inputs.iter().zip(theirs) {
@@ -98,7 +100,8 @@ fn differences(chromium: &Chromium, inputs: &[Input]) -> Vec<(Input, String)> {
         let ours = json!([dump(html, *setup), serialised]);
         if ours != theirs {
             let part = usize::from(ours[0] == theirs[0]);
-            let [ours, theirs] = [&ours, &theirs].map(|it: &Value| it[part].as_str().unwrap());
+            let [ours, theirs] =
+                [&ours, &theirs].map(|it: &Value| it[part].as_str().unwrap_or("a crash"));
             let same = ours.chars().zip(theirs.chars()).take_while(|(a, b)| a == b).count();
             let [ours, theirs] = [ours, theirs]
                 .map(|it| String::from_iter(it.chars().skip(same.saturating_sub(60)).take(160)));
@@ -117,15 +120,20 @@ fn assert_none(mut differences: Vec<(Input, String)>) {
     assert!(differences.is_empty(), "{} differ from Chromium", differences.len());
 }
 
+type Edit = fn(&mut Input);
+
 /// The ways in which Chromium 156 departs from the standard, which docs/testing.md shows, each with
 /// an edit that takes its cause out of a soup.
-const CHROMIUM_DEPARTURES: [(&str, fn(&mut Input)); 4] = [
+const CHROMIUM_DEPARTURES: [(&str, Edit); 5] = [
     ("drops NUL early", |(html, _)| *html = html.replace('\0', "")),
     ("adjusts the case of an end tag", |(html, _)| {
         *html = html.replace("foreignObject", "desc").replace("linearGradient", "g");
     }),
     ("lets a title decide a template's mode", |(html, _)| {
         *html = html.replace("title", "style").replace("noframes", "style").replace("base", "link");
+    }),
+    ("has no table text in a template", |(html, _)| {
+        *html = html.replace("> ", ">x").replace(">\n", ">x").replace(">&#32;", ">x");
     }),
     ("passes the root of a foreign fragment", |(html, setup)| {
         if let Some((_, name)) = setup.context.take_if(|(it, _)| *it != Namespace::Html) {
@@ -192,4 +200,10 @@ fn selectedcontent_is_filled_as_in_chromium() {
 fn text_after_a_table_is_not_joined_to_text_moved_out_of_it() {
     let setup = Setup { scripting: false, context: Some((Namespace::Html, "div")) };
     assert_eq!(dump("a<table>b</table>c", setup), "| \"ab\"\n| <table>\n| \"c\"\n");
+}
+
+#[test]
+fn an_input_is_ignored_in_the_fragment_of_a_select() {
+    let setup = Setup { scripting: false, context: Some((Namespace::Html, "select")) };
+    assert_eq!(dump("<hr><input>", setup), "| <hr>\n");
 }

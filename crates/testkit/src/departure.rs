@@ -29,6 +29,11 @@ pub enum Departure {
     /// It has the older rules for a `form` in a template: it ignores the one of
     /// `<template><table><form>`, and keeps a form element pointer in a template's fragment.
     FormInTemplate,
+    /// It keeps an `input` in the fragment of a `select`.
+    InputInSelectFragment,
+    /// White space between the parts of a table reopens formatting if their parent is a template:
+    /// `<template><tr></tr><p><b></p> `.
+    TemplateTextNotTableText,
 }
 
 const BREAKOUT: &str = "b big blockquote body br center code dd div dl dt em embed font h1 h2 h3 h4 \
@@ -64,6 +69,13 @@ fn is_html(node: &Handle, names: &[&str]) -> bool {
     name(node).is_some_and(|name| name.ns == ns!(html) && names.contains(&&*name.local))
 }
 
+fn holds_table_parts(node: &Handle) -> bool {
+    let NodeData::Element { template_contents, .. } = &node.data else { return false };
+    let parts = ["caption", "colgroup", "tbody", "td", "tfoot", "th", "thead", "tr"];
+    let holds = |content: &Handle| content.children.borrow().iter().any(|it| is_html(it, &parts));
+    template_contents.borrow().as_ref().is_some_and(holds)
+}
+
 fn is_breakout(tag: &str) -> bool {
     BREAKOUT.split(' ').any(|it| it == tag)
 }
@@ -75,6 +87,11 @@ pub(crate) fn find(
     after: &[Handle],
     context: Option<&str>,
 ) -> Option<Departure> {
+    if let Plain::Character(text) = token {
+        let is_space = text.trim_ascii().is_empty();
+        let reopens = after.len() > before.len() && before.iter().any(holds_table_parts);
+        return (is_space && reopens).then_some(Departure::TemplateTextNotTableText);
+    }
     let (Plain::StartTag(tag, ..) | Plain::EndTag(tag)) = token else { return None };
     let step = Step { tag, is_start: matches!(token, Plain::StartTag(..)), before, after };
     if step.breaks_out_of_annotation() {
@@ -85,6 +102,10 @@ pub(crate) fn find(
         && (context == Some("template") || before.iter().any(|node| is_html(node, &["template"])))
     {
         Some(Departure::FormInTemplate)
+    } else if tag == "input" && step.is_start && context == Some("select") {
+        Some(Departure::InputInSelectFragment)
+    } else if step.leaves_body_from_annotation() {
+        Some(Departure::AnnotationNoScope)
     } else if context.is_some() && step.leaves_formatting_listed() {
         Some(Departure::EndTagStopsAtRoot)
     } else {
@@ -120,6 +141,13 @@ impl Step<'_> {
         let breaks_out =
             if self.is_start { is_breakout(self.tag) } else { matches!(self.tag, "p" | "br") };
         breaks_out && self.closed().any(holds_html)
+    }
+
+    fn leaves_body_from_annotation(&self) -> bool {
+        let is_annotation = |it: &QualName| it.ns == ns!(mathml) && &*it.local == "annotation-xml";
+        !self.is_start
+            && matches!(self.tag, "body" | "html")
+            && self.open().iter().filter_map(name).any(is_annotation)
     }
 
     fn leaves_lone_thead(&self) -> bool {

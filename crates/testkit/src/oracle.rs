@@ -183,8 +183,8 @@ pub fn html5ever_tree(input: &str, setup: Setup) -> RcDom {
     parse(input, setup, false).builder.unwrap().sink
 }
 
-/// Where html5ever's tree builder first leaves the standard in a known way: how, and at which
-/// tag, counted from 1.
+/// Where html5ever's tree builder first leaves the standard in a known way: how, and at or after
+/// which tag, counted from 1.
 pub fn html5ever_departure(input: &str, setup: Setup) -> Option<(Departure, usize)> {
     parse(input, setup, true).departure.get()
 }

@@ -78,7 +78,7 @@ fn describe(dom: &RcDom, setup: Setup) -> (String, String) {
 /// Our tokens and tree are those of html5ever's whole parser, and so is the tree that we build in
 /// a `TreeSink`. html5ever has no processing instructions, so those are made comments.
 ///
-/// Where that parser departs from the standard in a known way, only the tag at which it does is
+/// Where that parser departs from the standard in a known way, only the token at which it does is
 /// excused: the input is compared again without it. Returns those departures, if they mattered.
 pub fn matches_html5ever(input: &str, setup: Setup) -> Vec<Departure> {
     let mut input = input.trim_start_matches('\u{FEFF}').replace("<?", "<!");
@@ -91,7 +91,11 @@ pub fn matches_html5ever(input: &str, setup: Setup) -> Vec<Departure> {
             let mut tokenizer = Tokenizer::with_options(&input, setup.options());
             let is_tag = |token: &Token| matches!(token, Token::StartTag(_) | Token::EndTag(_));
             tokenizer.by_ref().filter(is_tag).nth(tags - 1).expect(&input);
-            let span = tokenizer.span();
+            let mut span = tokenizer.span();
+            if departure == Departure::TemplateTextNotTableText {
+                tokenizer.find(is_tag);
+                span = span.end..tokenizer.span().start;
+            }
             input.replace_range(span, "<!---->");
             departures.push(departure);
             continue;
@@ -121,10 +125,11 @@ pub fn sink_and_shortcuts_change_nothing(input: &str, options: Options) {
     let [fast, plain] = [true, false].map(|lanes| {
         let document = Parser::new(options.fast_lanes(lanes)).parse(input).unwrap();
         steps_agree(&document);
-        let offsets = every_node(&document).map(|node| node.offset());
-        (document.dump().to_string(), Vec::from_iter(offsets))
+        let offsets = every_node(&document).map(|node| format!("{node:?}\n"));
+        document.dump().to_string() + &String::from_iter(offsets)
     });
-    assert!(fast == plain, "a shortcut changes the tree of {input:?}");
+    let [fast, plain] = [&fast, &plain].map(|lines| Vec::from_iter(lines.split('\n')));
+    assert_same(&fast, &plain, "the tree with shortcuts", input);
 }
 
 fn every_node<'d>(document: &'d Document) -> impl Iterator<Item = Node<'d>> {
