@@ -123,7 +123,9 @@ struct Step<'a> {
 
 impl Step<'_> {
     fn closed(&self) -> impl DoubleEndedIterator<Item = &Handle> {
-        self.before.iter().filter(|node| !self.after.iter().any(|kept| Rc::ptr_eq(node, kept)))
+        // A formatting element is there twice while it is both open and listed.
+        let count = |all: &[Handle], node| all.iter().filter(|it| Rc::ptr_eq(it, node)).count();
+        self.before.iter().filter(move |node| count(self.after, node) < count(self.before, node))
     }
 
     /// The handles after the document and the root.
@@ -163,12 +165,10 @@ impl Step<'_> {
     }
 
     fn leaves_formatting_listed(&self) -> bool {
-        let listed_not_open =
-            self.open().iter().filter(|node| is_html(node, &[self.tag])).count() == 1;
         !self.is_start
             && self.before.len() == self.after.len()
             && self.open().first().and_then(name).is_some_and(|name| name.ns != ns!(html))
-            && listed_not_open
+            && self.open().iter().any(|node| is_html(node, &[self.tag]))
             && (is_breakout(self.tag) || self.tag == "a")
     }
 
