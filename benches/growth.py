@@ -25,7 +25,7 @@ MAX_PEAK = 10**9
 GOOD = in_response(b"", b"<title>good</title>")
 EXTRACT = {f"extract -j{jobs}": (TAGSIFT, "extract", "--jobs", jobs) for jobs in "12"}
 INTERFACES = {
-    **{name: (DRIVE, name) for name in ("library", "links", "stream", "one-byte")},
+    **{name: (DRIVE, name) for name in ("library", "links", "dom", "stream", "one-byte")},
     **{name: (TAGSIFT, name) for name in ("tokens", "check", "trace", "tree")},
     "extract": (TAGSIFT, "extract", "--jobs", "1"),
 }

@@ -117,6 +117,12 @@ PAGES: dict[str, Shape] = {
     "deep-formatting": numbered(b"<b id=%d>", ODD),
     "rebuilt-formatting": numbered(b"<p><b id=%d>x", ODD),
     "adopted-formatting": halves(repeated(b"<b><span><div>", ODD), repeated(b"</b>")),
+    "wide-formatting": halves(numbered(b" a%d", b"<b", b">"), repeated(b"<b>x</b>")),
+    "joined-text": repeated(b"a&amp;</x>"),
+    "selected-content": halves(
+        repeated(b"<selectedcontent></selectedcontent>", b"<select>"),
+        repeated(b"<br>", b"<option>"),
+    ),
     "stray-end-tags": halves(repeated(b"<x>", ODD), repeated(b"</y>")),
     "stray-svg-end-tags": halves(repeated(b"<g>", b"<svg>"), repeated(b"</y>")),
     "foster-parents": repeated(b"<i></i>x", b"<table>"),
