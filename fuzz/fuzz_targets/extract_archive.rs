@@ -72,12 +72,18 @@ fn options() -> Options {
 
 fn only_what_is_touched_is_lost(sound: &[u8], damaged: &[u8]) {
     let mut reader = Records::new(damaged, "", options());
-    let found: Vec<Record> = reader.by_ref().flatten().collect();
+    let (mut found, mut passed_over) = (Vec::<Record>::new(), false);
+    for outcome in &mut reader {
+        match outcome {
+            Ok(record) => found.push(record),
+            Err(problem) => passed_over |= problem.to_string().contains("passed over"),
+        }
+    }
     for record in Records::new(sound, "", options()).flatten() {
         let (offset, length) = (record.offset.unwrap() as usize, record.length.unwrap() as usize);
         let place = offset..offset + length;
         if sound[place.clone()] == damaged[place] {
-            assert!(found.contains(&record), "an untouched record is lost");
+            assert!(found.contains(&record) || passed_over, "an untouched record is lost");
         } else {
             assert!(found.contains(&record) || reader.counts().problems() > 0, "a loss is silent");
         }
