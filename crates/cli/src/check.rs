@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::Args;
 use tagsift::{Location, Locator, Observer, ParseError, Token, Tokenizer};
-use tagsift_extract::printable;
+use tagsift_extract::internal::printable;
 
 use crate::Failure;
 use crate::document::{Input, Reading};

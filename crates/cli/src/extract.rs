@@ -99,7 +99,7 @@ enum Compress {
 }
 
 fn address(text: &str) -> Result<String, InvalidValue> {
-    tagsift_extract::check_address(text).map(|()| text.into())
+    tagsift_extract::internal::check_address(text).map(|()| text.into())
 }
 
 impl Extract {

@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use tagsift_extract::printable;
+use tagsift_extract::internal::printable;
 
 pub(crate) enum Failure {
     /// An input could not be read, or was refused.

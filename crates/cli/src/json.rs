@@ -17,6 +17,6 @@ impl Json {
     /// The inside of a string.
     #[inline(always)]
     pub(crate) fn escaped(&mut self, text: &str) {
-        tagsift_extract::escape_json(&mut self.0, text);
+        tagsift_extract::internal::escape_json(&mut self.0, text);
     }
 }

@@ -17,7 +17,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use failure::Failure;
-use tagsift_extract::printable;
+use tagsift_extract::internal::printable;
 
 /// A browser's view of HTML, at gigabytes a second.
 #[derive(Parser)]

@@ -30,7 +30,8 @@ impl Progress {
             // Adding up a large folder takes a while, and the work need not wait for it.
             let (bar, inputs) = (bar.downgrade(), inputs.to_vec());
             thread::spawn(move || {
-                if let Some((total, bar)) = tagsift_extract::total_size(&inputs).zip(bar.upgrade())
+                if let Some((total, bar)) =
+                    tagsift_extract::internal::total_size(&inputs).zip(bar.upgrade())
                 {
                     bar.set_length(total);
                     bar.set_style(style(SIZE_KNOWN));
@@ -48,6 +49,7 @@ impl Progress {
                 self.bar.set_message(format!("{} pages", counts.pages));
                 self.bar.set_position(counts.input_bytes);
             }
+            _ => {}
         }
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, BufWriter, Write};
 use clap::Args;
 use tagsift::Namespace;
 use tagsift::dom::Parser;
-use tagsift_extract::printable;
+use tagsift_extract::internal::printable;
 
 use crate::Failure;
 use crate::document::{Input, Reading};

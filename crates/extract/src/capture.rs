@@ -5,8 +5,10 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{UTF_16BE, UTF_16LE};
+
 use crate::budget::Lease;
-use crate::input::Content;
+use crate::input::{self, Content, SAMPLE};
 use crate::warc::{Codings, Flaw};
 use crate::{Counts, Options, Page, Problem, ProblemKind, Record, Skip};
 
@@ -31,6 +33,8 @@ pub(crate) struct Capture<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Known {
     Nothing,
+    /// The server says so, and the crawler says otherwise.
+    Disputed,
     /// A server or a crawler says so.
     Labelled,
     /// It is a file whose content has been judged already.
@@ -183,8 +187,23 @@ impl Capture<'_> {
         let evident = !hidden || matches!(content, Content::Media(_) | Content::Binary);
         match self.known {
             _ if !evident || content == Content::Html => None,
-            Known::Nothing => Some(Skip::NotHtml),
+            Known::Disputed if input::holds_document(&html[..html.len().min(SAMPLE)]) => None,
+            Known::Nothing | Known::Disputed => Some(Skip::NotHtml),
             _ => content.objection().map(|(reason, _)| reason),
         }
+    }
+}
+
+impl Page<'_> {
+    /// What `bytes` are, given what is known of their encoding.
+    pub(crate) fn judge(&self, bytes: &[u8]) -> Content {
+        let sample = &bytes[..bytes.len().min(SAMPLE)];
+        let content = input::judge(sample);
+        if !matches!(content, Content::Utf16 | Content::Binary) {
+            return content;
+        }
+        let decoded = tagsift::decode(sample, self.hints());
+        let is_utf16 = [UTF_16LE, UTF_16BE].contains(&decoded.encoding);
+        if is_utf16 { input::judge(decoded.text.as_bytes()) } else { content }
     }
 }

@@ -3,11 +3,13 @@
 use std::ops::Range;
 
 use crate::escape;
+use crate::record::{Cells, Value};
 use crate::scan::{BLOCK, Scanner};
-use crate::{Cells, Field, Fields, Record, Value};
+use crate::{Field, Fields, Record};
 
 /// How a record is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Format {
     /// One line of JSON, with the fields that were asked for.
     Json,

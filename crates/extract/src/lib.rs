@@ -6,6 +6,8 @@
 //! | one archive, record by record | [`Records`] |
 //! | files, folders and archives on all cores, into a writer or a folder | [`Run`] |
 //!
+//! `Records` and `Run` need the default feature `archive`.
+//!
 //! ```
 //! use tagsift_extract::Page;
 //!
@@ -17,32 +19,58 @@
 //! # Ok::<(), tagsift_extract::OverBudget>(())
 //! ```
 
+// The budget and the formats have parts that only runs use.
+#![cfg_attr(not(feature = "archive"), allow(dead_code))]
+
 mod budget;
-mod capture;
-mod counts;
 mod escape;
 mod fields;
 mod format;
-mod input;
-mod options;
 mod page;
-mod problem;
-mod reader;
 mod record;
-mod records;
-mod run;
 mod scan;
+
+#[cfg(feature = "archive")]
+mod capture;
+#[cfg(feature = "archive")]
+mod counts;
+#[cfg(feature = "archive")]
+mod input;
+#[cfg(feature = "archive")]
+mod options;
+#[cfg(feature = "archive")]
+mod problem;
+#[cfg(feature = "archive")]
+mod reader;
+#[cfg(feature = "archive")]
+mod records;
+#[cfg(feature = "archive")]
+mod run;
+#[cfg(feature = "archive")]
 mod warc;
 
 pub use budget::{OverBudget, TooManyUrls};
-pub use counts::{Counts, Skip};
 pub use encoding_rs::Encoding;
-pub use escape::{escape_json, printable};
 pub use fields::{Field, Fields, InvalidValue};
 pub use format::Format;
-pub use options::{Options, Statuses};
-pub use page::{Page, check_address};
-pub use problem::{Problem, ProblemKind};
-pub use record::{Cells, Record, Table, Value};
-pub use records::Records;
-pub use run::{Compression, Event, Run, RunError, total_size};
+pub use page::Page;
+pub use record::{Record, Table};
+
+#[cfg(feature = "archive")]
+pub use self::{
+    counts::{Counts, Skip},
+    options::{Options, Statuses},
+    problem::{Problem, ProblemKind},
+    records::Records,
+    run::{Compression, Event, Run, RunError},
+};
+
+/// What the command and the Python module share with this crate. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::escape::{escape_json, printable};
+    pub use crate::page::check_address;
+    pub use crate::record::{Cells, Value};
+    #[cfg(feature = "archive")]
+    pub use crate::run::total_size;
+}

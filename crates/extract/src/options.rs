@@ -39,6 +39,23 @@ impl Default for Options {
     }
 }
 
+impl Options {
+    /// One line that differs wherever the output could. An output folder stores it, so an option
+    /// that is added must leave it as it was unless that option is used.
+    pub(crate) fn describe(&self) -> String {
+        let Self { fields, statuses, max_page_size, encoding, url, content_type } = self;
+        let mut line = format!("fields {fields}; status {statuses}; max page size {max_page_size}");
+        for (name, value) in [
+            ("encoding", encoding.map(Encoding::name)),
+            ("url", url.as_deref()),
+            ("content type", content_type.as_deref()),
+        ] {
+            line.extend(value.map(|value| format!("; {name} {value:?}")));
+        }
+        line
+    }
+}
+
 /// A set of HTTP statuses, parsed from a list such as `2xx,404,500-503`, or `all`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Statuses(Vec<RangeInclusive<u16>>);

@@ -65,7 +65,7 @@ impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let offset = self.offset.map(|offset| format!("offset {offset}: ")).unwrap_or_default();
         let cause = self.cause.as_ref().map(|cause| format!(": {cause}")).unwrap_or_default();
-        f.write_str(&crate::printable(
+        f.write_str(&crate::escape::printable(
             &format!("{}: {offset}{}{cause}", self.input, self.message),
             &[],
         ))

@@ -68,6 +68,7 @@ pub enum Value<'a> {
 impl Record {
     /// The value of `field`. Its variant depends only on the field, so an empty record gives the
     /// schema.
+    #[doc(hidden)]
     pub fn get(&self, field: Field) -> Value<'_> {
         match field {
             Field::Id => Value::Text(self.id.as_deref()),

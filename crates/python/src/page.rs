@@ -80,6 +80,6 @@ fn read(
 }
 
 fn check_address(url: &str) -> PyResult<()> {
-    tagsift_extract::check_address(url)
+    tagsift_extract::internal::check_address(url)
         .map_err(|error| PyValueError::new_err(format!("url {url:?}: {error}")))
 }

@@ -4,7 +4,8 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList, PyString};
-use tagsift_extract::{Cells, Field, Fields, Record, Value};
+use tagsift_extract::internal::{Cells, Value};
+use tagsift_extract::{Field, Fields, Record};
 
 /// The Python strings that name a field and the columns of its rows.
 struct Keys {

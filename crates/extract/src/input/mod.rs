@@ -8,5 +8,7 @@ mod stream;
 
 pub(crate) use buffer::Window;
 pub(crate) use codec::{Codec, Container, State, Step, inflate};
-pub(crate) use sniff::{Content, SAMPLE, judge, looks_like_html, looks_like_text, open};
+pub(crate) use sniff::{
+    Content, SAMPLE, holds_document, judge, looks_like_html, looks_like_text, open,
+};
 pub(crate) use stream::{Stop, Stream};

@@ -144,7 +144,7 @@ fn starts_tag(bytes: &[u8]) -> bool {
 }
 
 /// Whether a page begins in `sample`, behind whatever a broken server put first.
-fn holds_document(sample: &[u8]) -> bool {
+pub(crate) fn holds_document(sample: &[u8]) -> bool {
     let sample = sample.to_ascii_lowercase();
     ["<!doctype html", "<html", "<body"]
         .iter()

@@ -9,14 +9,13 @@ mod walk;
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 use resolve::Resolver;
 pub use resolve::check_address;
 use tagsift::EncodingHints;
 use walk::{Urls, Walk};
 
 use crate::budget::{Budget, Lease, OverBudget};
-use crate::input::{self, Content, SAMPLE};
 use crate::{Field, Fields, Record, Table, escape, format};
 
 pub(crate) const XHTML: &str = "application/xhtml+xml";
@@ -76,19 +75,7 @@ impl Page<'_> {
         Self { encoding: Some(decoded.encoding), ..*self }.build(&decoded.text, &mut budget)
     }
 
-    /// What `bytes` are, given what is known of their encoding.
-    pub(crate) fn judge(&self, bytes: &[u8]) -> Content {
-        let sample = &bytes[..bytes.len().min(SAMPLE)];
-        let content = input::judge(sample);
-        if !matches!(content, Content::Utf16 | Content::Binary) {
-            return content;
-        }
-        let decoded = tagsift::decode(sample, self.hints());
-        let is_utf16 = [UTF_16LE, UTF_16BE].contains(&decoded.encoding);
-        if is_utf16 { input::judge(decoded.text.as_bytes()) } else { content }
-    }
-
-    fn hints(&self) -> EncodingHints {
+    pub(crate) fn hints(&self) -> EncodingHints {
         let hints = EncodingHints::new().content_type(self.content_type.unwrap_or_default());
         self.encoding.map_or(hints, |forced| hints.force(forced))
     }

@@ -248,16 +248,5 @@ fn stamp(input: &Input) -> String {
 
 /// Everything that decides what an input's output file holds, on one line.
 fn describe(task: &Task, extension: &str) -> String {
-    let crate::Options { fields, statuses, max_page_size, encoding, url, content_type } =
-        &task.options;
-    let mut line = format!(
-        "output {extension}; fields {fields}; status {statuses}; max page size {max_page_size}"
-    );
-    let encoding = encoding.map(|encoding| encoding.name());
-    for (name, value) in
-        [("encoding", encoding), ("url", url.as_deref()), ("content type", content_type.as_deref())]
-    {
-        line.extend(value.map(|value| format!("; {name} {value:?}")));
-    }
-    line
+    format!("output {extension}; {}", task.options.describe())
 }

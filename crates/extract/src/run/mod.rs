@@ -54,6 +54,7 @@ pub struct Run {
 
 /// What a [`Run`] tells its caller on the way.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Event<'a> {
     /// Something was lost.
     Problem(&'a Problem),
@@ -63,6 +64,7 @@ pub enum Event<'a> {
 
 /// Why a [`Run`] could not go on. Trouble with an input is never that: it is a [`Problem`].
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum RunError {
     /// The writer failed.
     Write(io::Error),
@@ -148,7 +150,7 @@ impl fmt::Display for RunError {
             Self::Threads(error) => format!("cannot start so many threads: {error}"),
             Self::Conflict(message) => message.clone(),
         };
-        f.write_str(&crate::printable(&message, &[]))
+        f.write_str(&crate::escape::printable(&message, &[]))
     }
 }
 

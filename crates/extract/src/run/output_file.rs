@@ -16,6 +16,7 @@ const SYNCED_SIZE: u64 = 1 << 20;
 
 /// How the files in an output folder are compressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Compression {
     /// Not at all.
     #[default]

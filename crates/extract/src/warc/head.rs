@@ -60,7 +60,7 @@ impl Head {
             b"warc-record-id" => repeated |= head.id.replace(headers::text(value)).is_some(),
             b"warc-target-uri" => {
                 let bare = value.strip_prefix(b"<").and_then(|rest| rest.strip_suffix(b">"));
-                repeated |= head.url.replace(headers::text(bare.unwrap_or(value))).is_some();
+                repeated |= head.url.replace(headers::url(bare.unwrap_or(value))).is_some();
             }
             b"warc-date" => head.date = Some(headers::text(value)),
             b"content-type" => head.content_type = Some(headers::text(value)),

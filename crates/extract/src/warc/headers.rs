@@ -1,6 +1,10 @@
 //! The `Name: value` lines of a WARC record or an HTTP response, read leniently.
 
+use std::borrow::Cow;
+
+use encoding_rs::mem::decode_latin1;
 use httparse::{EMPTY_HEADER, ParserConfig, Response};
+use percent_encoding::percent_encode_byte;
 
 /// The longest header block, of either kind.
 pub(crate) const MAX_SIZE: usize = 1 << 20;
@@ -8,6 +12,18 @@ pub(crate) const MAX_SIZE: usize = 1 << 20;
 /// Calls `visit` with the lower-case name and the trimmed value of each field in `lines`.
 /// Lines may end in a bare LF or be folded. Malformed ones are passed over.
 pub(crate) fn for_each(lines: &[u8], mut visit: impl FnMut(&[u8], &[u8])) {
+    let mut lower = [0; 32];
+    for_each_as_written(lines, |name, value| {
+        if let Some(lower) = lower.get_mut(..name.len()) {
+            lower.copy_from_slice(name.as_bytes());
+            lower.make_ascii_lowercase();
+            visit(lower, value);
+        }
+    });
+}
+
+/// As [`for_each`], with each name in its own case.
+pub(crate) fn for_each_as_written(lines: &[u8], mut visit: impl FnMut(&str, &[u8])) {
     // httparse is lenient only behind an HTTP/1 status line, and never about NUL or a lone CR.
     const STATUS_LINE: &[u8] = b"HTTP/1.1 200\n";
     let mut message = Vec::with_capacity(STATUS_LINE.len() + lines.len() + 2);
@@ -26,13 +42,11 @@ pub(crate) fn for_each(lines: &[u8], mut visit: impl FnMut(&[u8], &[u8])) {
         .ignore_invalid_headers_in_responses(true)
         .parse_response(&mut Response::new(&mut fields), &message);
 
-    let mut name = [0; 32];
-    for field in &fields {
-        if let Some(name) = name.get_mut(..field.name.len()) {
-            name.copy_from_slice(field.name.as_bytes());
-            name.make_ascii_lowercase();
-            visit(name, field.value.trim_ascii());
-        }
+    for field in fields.iter().take_while(|field| !field.name.is_empty()) {
+        // The value is taken from `lines`, where its control characters are still in place.
+        let value = field.value.trim_ascii();
+        let start = value.as_ptr().addr().wrapping_sub(message.as_ptr().addr() + STATUS_LINE.len());
+        visit(field.name, lines.get(start..).and_then(|it| it.get(..value.len())).unwrap_or(value));
     }
 }
 
@@ -46,8 +60,29 @@ pub(crate) fn is_blank(line: &[u8]) -> bool {
     line.iter().all(|byte| matches!(byte, b'\r' | b'\n'))
 }
 
+/// A value on one line. One that is not UTF-8 is read as Latin-1, as browsers read all.
 pub(crate) fn text(value: &[u8]) -> String {
-    String::from_utf8_lossy(value).into_owned()
+    let text = str::from_utf8(value).map_or_else(|_| decode_latin1(value), Cow::Borrowed);
+    match text.contains('\n') {
+        true => Vec::from_iter(text.lines().map(str::trim_ascii)).join(" "),
+        false => text.into_owned(),
+    }
+}
+
+/// A URL, in which control characters and bytes that are not UTF-8 are percent-encoded.
+pub(crate) fn url(value: &[u8]) -> String {
+    let mut url = String::with_capacity(value.len());
+    let lines = value.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
+    for chunk in lines.flat_map(<[u8]>::utf8_chunks) {
+        for character in chunk.valid().chars() {
+            match character {
+                ..' ' | '\x7f' => url.push_str(percent_encode_byte(character as u8)),
+                _ => url.push(character),
+            }
+        }
+        url.extend(chunk.invalid().iter().copied().map(percent_encode_byte));
+    }
+    url
 }
 
 pub(crate) fn number(value: &[u8]) -> Option<u64> {

@@ -35,15 +35,18 @@ pub(crate) fn select<'a>(
     }
 
     let declared = head.payload_type.as_deref().or(response.content_type.as_deref());
-    if declared.is_some_and(|kind| !is_html(kind)) {
-        return Item::Skipped(Skip::NotHtml);
-    }
+    let known = match declared.map(is_html) {
+        None => Known::Nothing,
+        Some(true) => Known::Labelled,
+        Some(false) if response.content_type.as_deref().is_some_and(is_html) => Known::Disputed,
+        Some(false) => return Item::Skipped(Skip::NotHtml),
+    };
     if response.status.is_some_and(|status| !options.statuses.contains(status)) {
         return Item::Skipped(Skip::Status);
     }
     let (body, oversize) = (&block[response.size..], fit == Fit::Oversize);
     Item::Page(Capture {
-        known: if declared.is_some() { Known::Labelled } else { Known::Nothing },
+        known,
         body: Cow::Borrowed(if oversize { &body[..body.len().min(SAMPLE)] } else { body }),
         oversize,
         codings: response.codings,

@@ -7,7 +7,8 @@ use arrow_array::{ArrayRef, ListArray, RecordBatch, StructArray};
 use arrow_buffer::OffsetBuffer;
 use arrow_schema::{ArrowError, DataType, Field as Column, FieldRef, Schema, SchemaRef};
 use pyo3::PyResult;
-use tagsift_extract::{Field, Fields, Record, Value};
+use tagsift_extract::internal::Value;
+use tagsift_extract::{Field, Fields, Record};
 
 use crate::LimitError;
 
