@@ -4,7 +4,8 @@
 
 Each shape is read at one and ten times the size, through every interface, under a cap on time and
 memory. A cell is MB/s at the larger size and how much the time grew: 10 is linear, and 100 is
-quadratic. `!` marks input that met a stated limit, or for `check`, has errors.
+quadratic. `!` marks input that met a stated limit, or for `check`, has errors. Deep and
+wide trees are searched with each kind of selector.
 
 Then pages that cost as much as they can, each just under the size limit, are read between two good
 pages. Both of those must come out, in less than 1 GB of memory. It needs the package `brotli`.
@@ -17,7 +18,7 @@ import tempfile
 from pathlib import Path
 
 from process import DRIVE, TAGSIFT, Run, build, cap, measure
-from shapes import ARCHIVES, COSTLY, PAGES, Shape, in_response
+from shapes import ARCHIVES, COSTLY, PAGES, TREES, Shape, in_response
 
 SIZE = 200_000
 MAX_GROWTH = 25
@@ -29,6 +30,18 @@ INTERFACES = {
     **{name: (TAGSIFT, name) for name in ("tokens", "check", "trace", "tree")},
     "extract": (TAGSIFT, "extract", "--jobs", "1"),
 }
+SELECTORS = {
+    "a b": "div div div x, x div div div, .x *",
+    "a > b": ".x > *, [class*=y i] > div > *",
+    "a ~ b": "x ~ * ~ *, x + * ~ div, x ~ * *",
+    ":nth-*": ":nth-child(2n):nth-last-child(3n), :nth-last-of-type(2), :nth-child(8)",
+    ":nth-* of": ":nth-child(2 of :nth-last-child(n + 2 of :not(x *)))",
+    ":has(a)": ":has(x), :has(div div x), :has(> div b):not(*)",
+    ":has(~ a)": ":has(~ x), :has(+ * ~ * x), :has(~ b) > x",
+    "nested": ":is(:not(:has(:is(x *, x ~ *))) *) :not(:has(x) ~ *) *",
+    "states": ":lang(x), :dir(rtl), :read-write, :disabled, :default, :indeterminate, :checked",
+}
+SEARCHES = {name: (DRIVE, f"select={css}") for name, css in SELECTORS.items()}
 
 
 def is_linear(small: Run, large: Run) -> bool:
@@ -99,6 +112,7 @@ if __name__ == "__main__":
     build()
     with tempfile.TemporaryDirectory() as folder:
         pages = table(PAGES, INTERFACES | {"html5ever": (DRIVE, "html5ever")}, Path(folder))
+        trees = table(TREES, SEARCHES, Path(folder))
         archives = table(ARCHIVES, EXTRACT, Path(folder))
         costly = peaks(Path(folder, "costly"))
-    sys.exit(0 if pages and archives and costly else 1)
+    sys.exit(0 if pages and trees and archives and costly else 1)

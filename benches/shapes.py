@@ -130,6 +130,21 @@ PAGES: dict[str, Shape] = {
     "open-encoding": repeated(b"<meta name=x>", "<title>é</title>".encode()),
 }
 
+#: Trees on which a selector's walk from each element would take quadratic time.
+TREES: dict[str, Shape] = {
+    "deep-tree": repeated(b"<div>", after=b"<b>"),
+    "wide-tree": repeated(b"<div></div> ", after=b"<b>"),
+    "deep-then-wide": halves(repeated(b"<div>"), repeated(b"<div></div>")),
+    "comb": repeated(b"<div><div></div><p></p>"),
+    "sibling-types": numbered(b"<x%d/>", b"<svg>"),
+    "long-class": halves(repeated(b"xx ", b"<div class='", b"'>"), repeated(b"<div></div>")),
+    "sibling-comments": halves(repeated(b"<!>", b"<div></div>"), repeated(b"<div></div>")),
+    "deep-controls": repeated(
+        b"<fieldset dir=auto><input type=radio name=a checked><button></button>"
+    ),
+    "many-options": repeated(b"<option>", b"<select>"),
+}
+
 
 PAGE_LIMIT = 64 << 20
 

@@ -1,29 +1,38 @@
-//! A scraper program on tagsift's tokenizer: prints the text of what a CSS selector matches.
+//! Prints the text of what a CSS selector matches in a page of any encoding.
 //!
-//! `cargo run --example select --features html5ever -- examples/page.html 'nav > a'`
+//! `cargo run --example select --features select -- examples/page.html 'nav > a'`
 
-use scraper::{Html, HtmlTreeSink, Selector};
+use std::error::Error;
+use std::process::ExitCode;
+
 use tagsift::EncodingHints;
+use tagsift::dom::{Document, Selector};
 
-fn select(html: &str, selector: &str) -> Result<Vec<String>, Box<dyn std::error::Error>> {
-    // With scraper alone, this line is `Html::parse_document(html)`.
-    let page = tagsift::dom::parse_document(HtmlTreeSink::new(Html::new_document()), html)?;
-    let selector = Selector::parse(selector).map_err(|error| error.to_string())?;
-    Ok(page.select(&selector).map(|element| element.text().collect()).collect())
+fn select(bytes: &[u8], css: &str) -> Result<Vec<String>, Box<dyn Error>> {
+    let selector = Selector::parse(css)?;
+    let html = tagsift::decode(bytes, EncodingHints::new()).text;
+    let page = Document::parse(&html)?;
+    Ok(page.select(&selector).map(|element| element.text().into_owned()).collect())
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let [_, path, selector] = &std::env::args().collect::<Vec<_>>()[..] else {
+fn run() -> Result<(), Box<dyn Error>> {
+    let [_, path, css] = &std::env::args().collect::<Vec<_>>()[..] else {
         return Err("usage: select FILE SELECTOR".into());
     };
     let bytes = std::fs::read(path).map_err(|error| format!("{path}: {error}"))?;
-    for text in select(&tagsift::decode(&bytes, EncodingHints::new()).text, selector)? {
+    for text in select(&bytes, css)? {
         println!("{text:?}");
     }
     Ok(())
 }
 
+fn main() -> ExitCode {
+    let Err(error) = run() else { return ExitCode::SUCCESS };
+    eprintln!("{error}");
+    ExitCode::FAILURE
+}
+
 #[test]
 fn finds_the_links_of_the_navigation() {
-    assert_eq!(select(include_str!("page.html"), "nav > a").unwrap(), ["Home", "Today"]);
+    assert_eq!(select(include_bytes!("page.html"), "nav > a").unwrap(), ["Home", "Today"]);
 }

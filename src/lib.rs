@@ -88,4 +88,5 @@ pub use unescape::decode_character_references;
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/migrating.md")]
+#[cfg_attr(feature = "select", doc = include_str!("../docs/dom.md"))]
 struct RustInTheDocs;

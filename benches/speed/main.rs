@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use criterion::{Criterion, SamplingMode, Throughput};
 use report::Row;
 use scraper::{Html, HtmlTreeSink};
-use tagsift::dom::Parser;
+use tagsift::dom::{Parser, Selector};
 use tagsift::{EncodingHints, Options, SimdLevel, Tokenizer};
 use tagsift_testkit::workload::{self, Tally};
 
@@ -132,6 +132,22 @@ impl Bench {
         self.job("scraper DOM", pages, &builders, &into_sink);
     }
 
+    /// The scrape workload. Each side parses its selectors once.
+    fn scrapes(&mut self, pages: &[String], fragments: &[String], options: Options) {
+        let ours = &workload::SCRAPED.map(|css| Selector::parse(css).unwrap());
+        let theirs = workload::SCRAPED.map(|css| scraper::Selector::parse(css).unwrap());
+        let scrape = |options| {
+            move |page: &str| workload::scrape(Parser::new(options).parse(page).unwrap(), ours)
+        };
+        let scrapers: [Contender; 2] = [
+            ("tagsift", Finds::Same, &scrape(options)),
+            ("scraper", Finds::Same, &|page| peers::scraper_scrape(page, &theirs)),
+        ];
+        let scripting = scrape(options.scripting(true));
+        self.job("scrape", pages, &scrapers, &scripting);
+        self.job("scrape, of fragments", fragments, &scrapers, &scripting);
+    }
+
     /// Bytes in 16 KiB chunks, beside the same work on a whole document.
     fn streams(&mut self, pages: &[String], fragments: &[String], options: Options) {
         let stream = |bytes: &[u8], hints| {
@@ -226,6 +242,7 @@ fn main() {
     bench.job("references", &corpus::texts_with_references(&pages), &decoders, &references);
 
     bench.trees(&pages, &fragments, options);
+    bench.scrapes(&pages, &fragments, options);
 
     let megabytes = pages.iter().map(String::len).sum::<usize>() as f64 / 1e6;
     println!("\n{} pages, {megabytes:.1} MB, from {origin}; {level}\n", pages.len());

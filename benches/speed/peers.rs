@@ -109,3 +109,13 @@ pub(crate) fn tl_dom(html: &str) -> Tally {
     };
     Tally { items: dom.nodes().iter().filter(is_anchor).count(), bytes: 0 }
 }
+
+/// The pieces of each text are read where they lie, which is faster than joining them.
+pub(crate) fn scraper_scrape(html: &str, selectors: &[scraper::Selector]) -> Tally {
+    let (page, mut tally) = (scraper::Html::parse_document(html), Tally::default());
+    for element in selectors.iter().flat_map(|selector| page.select(selector)) {
+        tally.items += 1;
+        element.text().for_each(|piece| tally.read(piece));
+    }
+    tally
+}

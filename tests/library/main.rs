@@ -5,7 +5,6 @@ mod dom;
 mod encoding;
 mod modes;
 mod properties;
-#[cfg(feature = "select")]
 mod select;
 mod simd;
 mod stream;

@@ -3,6 +3,7 @@
 //! - **tokens**: every token, tag name, attribute name, decoded value and text is read.
 //! - **links**: the decoded `href` of every `a`.
 //! - **dom**: a tree is built, every node is visited to count the `a` elements, and it is dropped.
+//! - **scrape**: a tree is built, and the text of each match of [`SCRAPED`] is read.
 
 use std::cell::Cell;
 use std::hint::black_box;
@@ -10,7 +11,7 @@ use std::hint::black_box;
 use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::{TokenizerResult, local_name};
-use tagsift::dom::Document;
+use tagsift::dom::{Document, Selector};
 use tagsift::{EncodingHints, Options, ProcessingInstruction, Stream, Tag, Token, Tokenizer};
 
 /// What a contender found.
@@ -128,6 +129,30 @@ pub fn links(mut tokenizer: Tokenizer) -> Tally {
 pub fn dom(document: Document) -> Tally {
     let items = document.root().descendants().filter(|node| node.name() == Some("a")).count();
     Tally { items, bytes: 0 }
+}
+
+/// The selectors of the scrape workload.
+pub const SCRAPED: [&str; 8] = [
+    "title",
+    "h1",
+    "a[href]",
+    "div > p",
+    r#"meta[property="og:title"]"#,
+    "article img[src]",
+    "ul li:nth-child(2) a",
+    ".content p, #main p",
+];
+
+/// The scrape workload, on a document that has just been parsed.
+#[inline(never)]
+pub fn scrape(document: Document, selectors: &[Selector]) -> Tally {
+    let mut tally = Tally::default();
+    for selector in selectors {
+        for element in document.select(selector) {
+            tally.item(&*element.text());
+        }
+    }
+    tally
 }
 
 /// html5ever's tokenizer with no tree builder: the tag name alone switches the mode.
