@@ -1,5 +1,6 @@
 //! Text, Markdown and main content, through the public names.
 
+mod chromium;
 mod markdown;
 mod rendering;
 mod round_trip;
