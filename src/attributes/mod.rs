@@ -130,7 +130,17 @@ impl<'a> Attributes<'a> {
                 }
             }
         }
-        names.iter().any(|name| self.get_slowly(name).is_some())
+        self.has_any_slowly(&names)
+    }
+
+    #[inline(never)]
+    fn has_any_slowly(&self, names: &[&str]) -> bool {
+        match &self.0 {
+            Repr::Written(source) => {
+                source.splits().any(|split| names.iter().any(|name| source.is_named(&split, name)))
+            }
+            Repr::Listed(_) => names.iter().any(|name| self.get_slowly(name).is_some()),
+        }
     }
 
     /// The number of attributes. Walks them, and decodes no value.

@@ -158,7 +158,7 @@ impl Arena {
     }
 
     /// No attributes for what is no element.
-    #[inline]
+    #[inline(always)]
     pub(super) fn attributes<'d>(&self, element: &Record, input: &'d str) -> Attributes<'d> {
         let slots = match (element.class, element.form) {
             (Class::Element(_), Data::Plain) => self.slots[element.data as usize],

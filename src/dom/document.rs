@@ -81,6 +81,11 @@ impl Document<'_> {
         self.quirks_mode
     }
 
+    /// Whether it was parsed with scripting on, so that a `noscript` holds its markup as text.
+    pub fn is_scripting(&self) -> bool {
+        self.scripting
+    }
+
     /// Takes a node out of its parent. It keeps its id and its descendants.
     ///
     /// ```

@@ -145,7 +145,8 @@ impl<'d> Node<'d> {
     /// ```
     #[inline]
     pub fn traverse(self) -> Traverse<'d> {
-        Traverse { top: self, open: None, next: self.index, enters_templates: false }
+        let (document, top) = (self.document, self.index);
+        Traverse { document, top, open: NONE, end: NONE, next: top, enters_templates: false }
     }
 }
 
@@ -158,12 +159,18 @@ pub enum Edge<'d> {
     Close(Node<'d>),
 }
 
+/// Stands for an index where there is no node.
+const NONE: u32 = u32::MAX;
+
 /// The iterator of [`Node::traverse`].
+// It holds indexes, not nodes: copying a `Node` that was just stored stalls the load.
 #[derive(Clone, Debug)]
 pub struct Traverse<'d> {
-    top: Node<'d>,
-    /// The innermost node that has been opened and not closed.
-    open: Option<Node<'d>>,
+    document: &'d Document<'d>,
+    top: u32,
+    /// The innermost node that has been opened and not closed, and the index just past it.
+    open: u32,
+    end: u32,
     /// The index of the next node to open.
     next: u32,
     enters_templates: bool,
@@ -179,45 +186,51 @@ impl Traverse<'_> {
     /// Goes on with the end of the innermost open node, such as the one that was just opened.
     #[inline]
     pub fn skip_children(&mut self) {
-        if let Some(open) = self.open {
-            self.next = open.record.end;
+        if self.open != NONE {
+            self.next = self.end;
         }
     }
 
     /// As [`skip_children`](Self::skip_children), and leaves out that node's end too.
-    #[inline]
+    #[inline(always)]
     pub fn skip_node(&mut self) {
-        self.skip_children();
-        self.open = self
-            .open
-            .filter(|&open| open != self.top)
-            .map(|open| open.document.at(open.record.parent));
+        if self.open != NONE {
+            self.next = self.end;
+            self.close();
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self) {
+        if self.open == self.top {
+            (self.open, self.end, self.next) = (NONE, NONE, NONE);
+        } else {
+            self.open = self.document.at(self.open).record.parent;
+            self.end = self.document.at(self.open).record.end;
+        }
     }
 }
 
 impl<'d> Iterator for Traverse<'d> {
     type Item = Edge<'d>;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Edge<'d>> {
-        let node = match self.open {
-            None if self.next == self.top.index => self.top,
-            None => return None,
-            Some(open) => loop {
-                if self.next == open.record.end {
-                    self.open = (open != self.top).then(|| open.document.at(open.record.parent));
-                    return Some(Edge::Close(open));
-                }
-                let node = open.document.at(self.next);
-                let is_entered = || self.enters_templates && node.record.class == Class::Fragment;
-                if !node.record.is_detached() || is_entered() {
-                    break node;
-                }
-                self.next = node.record.end;
-            },
-        };
-        (self.open, self.next) = (Some(node), node.index + 1);
-        Some(Edge::Open(node))
+        while self.next != self.end {
+            let node = self.document.at(self.next);
+            let is_entered = || {
+                node.index == self.top
+                    || self.enters_templates && node.record.class == Class::Fragment
+            };
+            if !node.record.is_detached() || is_entered() {
+                (self.open, self.end, self.next) = (node.index, node.record.end, node.index + 1);
+                return Some(Edge::Open(node));
+            }
+            self.next = node.record.end;
+        }
+        let node = (self.open != NONE).then(|| self.document.at(self.open))?;
+        self.close();
+        Some(Edge::Close(node))
     }
 }
 

@@ -98,7 +98,7 @@ impl<'d> Node<'d> {
     pub fn has_any_attribute<const N: usize>(self, names: [&str; N]) -> bool {
         match self.record.form {
             Data::Plain if self.record.data == 0 => false,
-            Data::Merged => names.iter().any(|name| self.attribute(name).is_some()),
+            Data::Merged => self.document.arena.merged[self.record.data as usize].has_any(names),
             _ => self.written_attributes().has_any(names),
         }
     }
@@ -124,14 +124,14 @@ impl<'d> Node<'d> {
         foreign_names::namespaced(name)
     }
 
-    #[inline]
+    #[inline(always)]
     fn written_attributes(self) -> Attributes<'d> {
         self.document.arena.attributes(self.record, &self.document.html)
     }
 
     /// The DOM's `textContent`: the data of text, a comment or a processing instruction, and for
     /// any other node, all the text inside it. That includes scripts and style sheets.
-    #[inline]
+    #[inline(always)]
     pub fn text(self) -> Cow<'d, str> {
         match self.record.class {
             Class::Text => self.document.arena.text(self.record, &self.document.html),
@@ -140,7 +140,7 @@ impl<'d> Node<'d> {
     }
 
     /// Whether this is text that is all white space, as between most tags.
-    #[inline]
+    #[inline(always)]
     pub fn is_blank(self) -> bool {
         if self.record.class != Class::Text {
             return false;
@@ -155,7 +155,7 @@ impl<'d> Node<'d> {
                 return false;
             }
         }
-        self.text().trim_ascii_start().is_empty()
+        self.document.arena.text(self.record, &self.document.html).trim_ascii_start().is_empty()
     }
 
     fn other_text(self) -> Cow<'d, str> {

@@ -1,8 +1,8 @@
 //! Finds where text has white space that a reader does not see as it is written.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::Simd;
 
-use super::{BLOCK, Block, ByteSet, Kernel, SimdLevel, Window};
+use super::{BLOCK, Block, ByteSet, Kernel, SimdLevel, first_members};
 
 const WHITE_SPACE: ByteSet = ByteSet::of(b"\t\n\x0C\r ");
 
@@ -45,35 +45,37 @@ impl Kernel for CollapsedLen<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> usize {
-        let mut at = 0;
-        loop {
+        const SOFT_HYPHEN: &[u8] = "\u{AD}".as_bytes();
+        const MARK: &[u8] = "\u{FEFF}".as_bytes();
+        // The last byte of a block is also the first of the next, so no pair of spaces is missed.
+        for at in (0..self.0.len()).step_by(BLOCK - 1) {
             let rest = &self.0[at..];
-            let stops = match rest.first_chunk() {
-                Some(window) => stops(simd, window),
+            let (spaces, others) = match Block::load_to_end(simd, rest, 0) {
+                Some((block, _)) => (
+                    block.equal(b' '),
+                    block.any_of(&const { ByteSet::of(b"\t\n\x0C\r") })
+                        | block.equal(SOFT_HYPHEN[0])
+                        | block.equal(MARK[0]),
+                ),
                 None => {
-                    let mut padded = [b'\n'; size_of::<Window>()];
-                    padded[..rest.len()].copy_from_slice(rest);
-                    stops(simd, &padded)
+                    let others = &const { ByteSet::of(&[9, 10, 12, 13, SOFT_HYPHEN[0], MARK[0]]) };
+                    let within = (1 << rest.len()) - 1;
+                    let spaces = first_members(simd, rest, &const { ByteSet::of(b" ") });
+                    (spaces & within, first_members(simd, rest, others) & within)
                 }
             };
-            if stops != 0 {
-                return at + stops.trailing_zeros() as usize;
+            let mut stops = others | spaces & spaces >> 1;
+            while stops != 0 {
+                let len = stops.trailing_zeros() as usize;
+                let stop = &rest[len..];
+                if stop[0].is_ascii() || stop.starts_with(SOFT_HYPHEN) || stop.starts_with(MARK) {
+                    return at + len;
+                }
+                stops &= stops - 1;
             }
-            at += BLOCK;
         }
+        self.0.len()
     }
-}
-
-#[inline(always)]
-fn stops<S: Simd>(simd: S, window: &Window) -> u64 {
-    let first = u8x64::from_slice(simd, &window[..BLOCK]);
-    let second = u8x64::from_slice(simd, &window[1..=BLOCK]);
-    let third = u8x64::from_slice(simd, &window[2..]);
-    let spaces = first.simd_eq(b' ');
-    let soft_hyphens = first.simd_eq(0xC2) & second.simd_eq(0xAD);
-    let marks = first.simd_eq(0xEF) & second.simd_eq(0xBB) & third.simd_eq(0xBF);
-    let controls = Block(first).any_of(&const { ByteSet::of(b"\t\n\x0C\r") });
-    controls | (spaces & second.simd_eq(b' ') | soft_hyphens | marks).to_bitmask()
 }
 
 #[cfg(test)]
@@ -84,9 +86,9 @@ mod tests {
     fn each_stop_is_found_at_each_place_on_each_level() {
         let stops = ["  ", "\t", "\n", "\x0C", "\r", "\u{AD}", "\u{FEFF}", ""];
         for level in SimdLevel::available() {
-            for len in 0..200 {
+            for len in 0..280 {
                 for (stop, after) in stops.iter().flat_map(|stop| [(stop, 0), (stop, 70)]) {
-                    let words = "x".repeat(len) + "í\u{FEFB} \x0B»";
+                    let words = "í\u{FEFB} \x0B»".repeat(len % 2) + &"x".repeat(len / 2);
                     let text = format!("{words}{stop}{}", "\n".repeat(after));
                     assert_eq!(
                         CollapsedLen(text.as_bytes()).run_at(level),
@@ -94,7 +96,7 @@ mod tests {
                         "{text:?}"
                     );
                     let text =
-                        format!("{}\x0B{}", &" \t\n\x0C\r".repeat(40)[..len], " ".repeat(after));
+                        format!("{}\x0B{}", &" \t\n\x0C\r".repeat(60)[..len], " ".repeat(after));
                     assert_eq!(BlankLen(text.as_bytes()).run_at(level), len, "{text:?}");
                 }
             }

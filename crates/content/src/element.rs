@@ -8,6 +8,8 @@ use crate::style::{Display, Style};
 
 /// What parts the next word from the last. Of several gaps in a row, the widest stays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+// As a byte it is loaded as a word, which stalls behind the last store: a fifth of the walk's time.
+#[repr(u32)]
 pub(crate) enum Gap {
     #[default]
     None,
@@ -147,7 +149,9 @@ impl Look {
     #[inline(always)]
     pub(crate) fn plain_gap(node: Node) -> Option<Gap> {
         let look = &HTML[node.element() as usize];
-        let is_plain = look.content == Content::Shown && look.white_space.is_none();
+        let is_plain = look.content == Content::Shown
+            && look.white_space.is_none()
+            && node.element() != Element::Noscript;
         (is_plain && !has_style(node)).then_some(look.gap)
     }
 
@@ -161,9 +165,11 @@ impl Look {
         let look = match node.namespace() {
             Some(Namespace::Svg) => svg(node),
             Some(Namespace::MathMl) => math_ml(node),
+            _ if node.element() == Element::Noscript && node.document().is_scripting() => UNREAD,
             _ => HTML[node.element() as usize],
         };
-        if has_style(node) { look.with_attributes(node) } else { look }
+        let is_unread = look == UNREAD;
+        if !is_unread && has_style(node) { look.with_attributes(node) } else { look }
     }
 
     fn with_attributes(mut self, node: Node) -> Self {
@@ -207,6 +213,8 @@ fn is_hidden_by_attribute(node: Node) -> bool {
     let has = |name| node.attribute(name).is_some();
     let is = |name, value| node.attribute(name).is_some_and(|it| it.eq_ignore_ascii_case(value));
     node.namespace() == Some(Namespace::Html)
+        && (matches!(node.element(), Element::Dialog | Element::Input)
+            || node.has_any_attribute(["hidden", "popover"]))
         && (has("hidden") && !is("hidden", "until-found")
             || match node.element() {
                 Element::Dialog => !has("open"),

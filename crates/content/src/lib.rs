@@ -31,3 +31,7 @@ pub use node_set::NodeSet;
 pub use options::{Options, Resolve};
 pub use shadow::shadow_root;
 pub use text::{collapse, line, push_link_text, text};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/content.md")]
+struct RustInTheDocs;

@@ -26,14 +26,20 @@ impl Style {
     /// The last valid declaration of a property wins, and an `!important` one before any other.
     pub(crate) fn parse(source: &str) -> Self {
         let (mut style, mut important) = (Self::default(), Self::default());
+        if !may_matter(source) {
+            return style;
+        }
         for declaration in declarations(&without_comments(source)) {
-            let Some((name, value)) = declaration.split_once(':') else { continue };
+            let Some(colon) = declaration.bytes().position(|byte| byte == b':') else { continue };
+            let (name, value) = (&declaration[..colon], &declaration[colon + 1..]);
             let is = |property: &str| name.trim_ascii().eq_ignore_ascii_case(property);
             if !(is("display") || is("visibility") || is("white-space")) {
                 continue;
             }
-            let value = value.to_ascii_lowercase();
-            let (value, style) = match value.split_once('!') {
+            let has_capitals = value.bytes().any(|byte| byte.is_ascii_uppercase());
+            let value: Cow<str> =
+                if has_capitals { value.to_ascii_lowercase().into() } else { value.into() };
+            let (value, style) = match value.split_once(['!']) {
                 None => (value.trim_ascii(), &mut style),
                 Some((value, flag)) if flag.trim_ascii() == "important" => {
                     (value.trim_ascii(), &mut important)
@@ -54,6 +60,17 @@ impl Style {
             white_space: important.white_space.or(style.white_space),
         }
     }
+}
+
+/// Looks for three letters of each property's name. Most attributes set only colours and sizes.
+fn may_matter(source: &str) -> bool {
+    // Without branches, so that the compiler can take many bytes at a time.
+    let [first, second, third] =
+        [0, 1, 2].map(|from| source.as_bytes().get(from..).unwrap_or_default());
+    first.iter().zip(second).zip(third).fold(false, |found, ((a, b), c)| {
+        let is = |[x, y, z]: [u8; 3]| (a | 0x20 == x) & (b | 0x20 == y) & (c | 0x20 == z);
+        found | is(*b"spl") | is(*b"sib") | is(*b"e-s")
+    })
 }
 
 /// <https://drafts.csswg.org/css-display/#the-display-properties>
@@ -101,7 +118,7 @@ fn declarations(mut rest: &str) -> impl Iterator<Item = &str> {
 }
 
 fn without_comments(mut rest: &str) -> Cow<'_, str> {
-    if !rest.contains('*') {
+    if !rest.bytes().fold(false, |found, byte| found | (byte == b'*')) {
         return rest.into();
     }
     let mut kept = String::new();
@@ -120,6 +137,7 @@ fn find_unquoted(source: &str, wanted: &str) -> Option<usize> {
     let (mut quote, mut depth) = (None, 0_usize);
     while let Some((at, &byte)) = bytes.next() {
         match byte {
+            b'a'..=b'z' => {}
             b'\\' => _ = bytes.next(),
             _ if quote.is_some() => quote = quote.filter(|&quote| byte != quote && byte != b'\n'),
             b'"' | b'\'' => quote = Some(byte),

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use tagsift::dom::{Edge, Element, Node};
+use tagsift::dom::{Edge, Element, Node, NodeKind};
 
 use crate::Options;
 use crate::element::{Gap, WhiteSpace};
@@ -79,7 +79,12 @@ pub fn push_link_text(link: Node<'_>, out: &mut String) {
 
 pub(crate) fn push_line(node: Node, options: Options, out: &mut String) {
     let mut line = Line(Writer::after(std::mem::take(out)));
-    if !walk_once(node, options, &mut line) {
+    // Most links hold just one text, which needs no walk.
+    let only =
+        node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none());
+    if let Some(text) = only.filter(|&text| !options.drops(text)) {
+        line.text(text, &text.text(), WhiteSpace::Collapse);
+    } else if !walk_once(node, options, &mut line) {
         line.0.clear();
         walk_once(node, options.keep_hidden(true), &mut line);
     }

@@ -153,7 +153,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
                         Next::Children => {}
                         Next::End => edges.skip_children(),
                         Next::Sibling => edges.skip_node(),
-                        Next::Projection => edges = walk.project(node, edges.clone()),
+                        Next::Projection => edges = walk.project(node.id(), edges.clone()),
                     },
                     _ => {}
                 },
@@ -167,9 +167,16 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         walk.omitted
     }
 
+    /// What is not inlined takes an id, since a `Node` would have to leave its registers for every
+    /// element. That cost a third of the walk's time.
+    #[inline(always)]
+    fn node(&self, id: NodeId) -> Node<'d> {
+        self.top.document().get(id).unwrap_or(self.top)
+    }
+
     #[inline(always)]
     fn is_dropped(&self, node: Node<'d>) -> bool {
-        self.options.drops(node) && node != self.top
+        self.options.drops(node) && node.id() != self.top.id()
     }
 
     #[inline(always)]
@@ -178,7 +185,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         if collapses && node.is_blank() || self.is_dropped(node) {
             self.visitor.gap(Gap::Space);
         } else if self.inherited.is_invisible {
-            self.omitted.push(node);
+            self.omitted.push(self.node(node.id()));
             self.visitor.gap(Gap::Space);
         } else {
             self.visitor.text(node, &node.text(), self.inherited.white_space);
@@ -203,11 +210,12 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         {
             return Next::Sibling;
         }
-        self.open_unusual(node)
+        self.open_unusual(node.id())
     }
 
     #[inline(never)]
-    fn open_unusual(&mut self, node: Node<'d>) -> Next {
+    fn open_unusual(&mut self, id: NodeId) -> Next {
+        let node = self.node(id);
         let mut look = Look::of(node);
         let keeps_hidden = self.options.hidden == Hidden::Keep;
         if self.child_gap != Gap::None && node.parent().map(Node::id) == self.framed {
@@ -291,7 +299,8 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
 
     /// What to read after the start of a `template` or a `slot`, at which `edges` stand.
     #[inline(never)]
-    fn project(&mut self, node: Node<'d>, mut edges: Traverse<'d>) -> Traverse<'d> {
+    fn project(&mut self, id: NodeId, mut edges: Traverse<'d>) -> Traverse<'d> {
+        let node = self.node(id);
         if node.element() == Element::Slot {
             let Some(shadow) = self.shadow.map(|index| &mut self.shadows[index]) else {
                 return edges;
@@ -365,11 +374,11 @@ impl Visitor<'_> for Words {
     }
 
     fn text(&mut self, _: Node, text: &str, _: WhiteSpace) {
-        for byte in text.bytes() {
-            let is_letter = byte > b' ';
-            self.count += usize::from(is_letter & !self.in_word);
-            self.in_word = is_letter;
-        }
+        let (bytes, is_letter) = (text.as_bytes(), |byte: &u8| *byte > b' ');
+        let later = bytes.windows(2).filter(|pair| !is_letter(&pair[0]) & is_letter(&pair[1]));
+        self.count +=
+            later.count() + usize::from(!self.in_word && bytes.first().is_some_and(is_letter));
+        self.in_word = bytes.last().map_or(self.in_word, is_letter);
     }
 
     fn is_done(&self) -> bool {

@@ -87,7 +87,6 @@ impl Writer {
         self.gap = self.gap.max(gap);
     }
 
-    #[inline]
     pub(crate) fn push(&mut self, text: &str, white_space: WhiteSpace) {
         pieces(text, white_space, |piece| match piece {
             Piece::Words(words) => self.write(words),

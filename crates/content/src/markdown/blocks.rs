@@ -159,13 +159,14 @@ impl Blocks {
     /// A line feed in `text` is a hard line break.
     pub(super) fn paragraph(&mut self, text: &str) {
         self.start();
-        for (index, line) in text.split('\n').enumerate() {
-            if index > 0 {
-                self.push("  ");
-                self.next_line();
-            }
-            escape::push_line(line, &mut self.out);
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            escape::push_line(&text[start..end], &mut self.out);
+            self.push("  ");
+            self.next_line();
+            start = end + 1;
         }
+        escape::push_line(&text[start..], &mut self.out);
         self.follows_paragraph = true;
     }
 

@@ -1,6 +1,8 @@
 //! Code blocks, and what highlighters do to them.
 
-use tagsift::dom::{Element, Node, NodeKind};
+use std::collections::HashMap;
+
+use tagsift::dom::{Element, Node, NodeId, NodeKind};
 
 use super::blocks::Blocks;
 use super::{escape, has_class};
@@ -18,11 +20,16 @@ pub(super) struct CodeBlock {
 }
 
 impl CodeBlock {
-    pub(super) fn new(node: Node) -> Self {
+    /// `wrappers` remembers the language of each ancestor, whose tag may be long.
+    pub(super) fn new(node: Node, wrappers: &mut HashMap<NodeId, Option<String>>) -> Self {
         let code = node.children().take(4).find(|child| child.is_html(Element::Code));
         let language = code.and_then(language).or_else(|| language(node));
         // Pygments' table of line numbers puts this many elements between.
-        let language = language.or_else(|| node.ancestors().take(8).find_map(wrapper_language));
+        let language = language.or_else(|| {
+            node.ancestors().take(8).find_map(|it| {
+                wrappers.entry(it.id()).or_insert_with(|| wrapper_language(it)).clone()
+            })
+        });
         Self { writer: Writer::with_capacity(0), language }
     }
 

@@ -101,6 +101,9 @@ pub(super) fn push_url(url: &str, out: &mut String) {
 /// Whether following `url` runs no script and opens no document that the page has written. The
 /// scheme is read as the [URL Standard](https://url.spec.whatwg.org/#concept-basic-url-parser) does.
 pub(super) fn is_safe_url(url: &str) -> bool {
+    if url.starts_with(['h', '/', '#']) {
+        return true;
+    }
     let bytes = url.bytes().skip_while(|&byte| byte <= b' ');
     let bytes =
         bytes.filter(|byte| !b"\t\n\r".contains(byte)).map(|byte| byte.to_ascii_lowercase());

@@ -23,15 +23,19 @@ pub(super) enum Math {
 /// How far from the start of its wrapper a formula's source may lie, in nodes.
 const NEARBY: usize = 8;
 
+/// A quick test of a `div` or `span`. These programs write the class that marks a formula first.
+#[inline(always)]
+pub(super) fn may_be_wrapper(node: Node) -> bool {
+    let starts = [b"arit", b"kate", b"math", b"Math", b"mwe-"];
+    let class = node.attribute("class").unwrap_or_default();
+    class.as_bytes().first_chunk().is_some_and(|start| starts.contains(&start))
+}
+
 #[inline]
 pub(super) fn find(node: Node) -> Option<Math> {
     match node.element() {
         Element::Math => in_math_ml(node).map(Math::Formula),
-        Element::Div | Element::Span => {
-            let class = node.attribute("class")?;
-            // `math`, `MathJax`, `katex` and the others all have this in their names.
-            class.as_bytes().windows(2).any(|pair| pair == b"at").then(|| by_class(node, &class))?
-        }
+        Element::Div | Element::Span => by_class(node, &node.attribute("class")?),
         Element::Other if node.name() == Some("mjx-container") => {
             let tex = node.descendants().take(NEARBY).find_map(|it| it.attribute("data-latex"))?;
             Formula::new(&tex, node.attribute("display").is_some_and(|it| it == "true"))

@@ -12,6 +12,7 @@ mod list;
 mod math;
 mod table;
 
+use std::collections::HashMap;
 use std::fmt;
 
 use tagsift::Namespace;
@@ -80,6 +81,7 @@ pub fn markdown(node: Node<'_>, options: Options<'_>) -> Result<String, TooLong>
         lists: Vec::new(),
         table: None,
         code: None,
+        languages: HashMap::new(),
         gutters: Gutters::default(),
         resolved: String::new(),
     };
@@ -114,6 +116,7 @@ struct Markdown<'d, 'o> {
     /// Data tables and code blocks hold neither of the two.
     table: Option<Table>,
     code: Option<CodeBlock>,
+    languages: HashMap<NodeId, Option<String>>,
     gutters: Gutters<'d>,
     /// Room for a URL.
     resolved: String,
@@ -143,6 +146,7 @@ impl<'d> Visitor<'d> for Markdown<'d, '_> {
         }
     }
 
+    #[inline]
     fn text(&mut self, _: Node<'d>, text: &str, white_space: WhiteSpace) {
         if let Some(code) = &mut self.code {
             return code.writer.push(text, white_space);
@@ -157,26 +161,12 @@ impl<'d> Visitor<'d> for Markdown<'d, '_> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn open(&mut self, node: Node<'d>, gap: Gap) -> bool {
-        if let Some(code) = &mut self.code {
-            code.open(node);
-            return !self.gutters.contains(node);
-        }
-        match math::find(node) {
-            Some(Math::Formula(formula)) => self.formula(&formula),
-            Some(Math::Rendering) => {}
-            None if node.is_html(Element::Td)
-                && self.table.is_none()
-                && self.gutters.contains(node) => {}
-            None => {
-                if let Some(begun) = self.begin(node, gap) {
-                    self.open.push((node.id(), begun));
-                }
-                return true;
-            }
-        }
-        false
+        // Half of a page's elements are these, and they seldom mean anything.
+        let is_generic = matches!(node.element(), Element::Div | Element::Span);
+        is_generic && self.code.is_none() && !math::may_be_wrapper(node)
+            || self.open_element(node, gap)
     }
 
     #[inline(always)]
@@ -199,6 +189,27 @@ impl<'d> Visitor<'d> for Markdown<'d, '_> {
 }
 
 impl<'d> Markdown<'d, '_> {
+    fn open_element(&mut self, node: Node<'d>, gap: Gap) -> bool {
+        if let Some(code) = &mut self.code {
+            code.open(node);
+            return !self.gutters.contains(node);
+        }
+        match math::find(node) {
+            Some(Math::Formula(formula)) => self.formula(&formula),
+            Some(Math::Rendering) => {}
+            None if node.is_html(Element::Td)
+                && self.table.is_none()
+                && self.gutters.contains(node) => {}
+            None => {
+                if let Some(begun) = self.begin(node, gap) {
+                    self.open.push((node.id(), begun));
+                }
+                return true;
+            }
+        }
+        false
+    }
+
     fn begin(&mut self, node: Node<'d>, gap: Gap) -> Option<Begun> {
         use Element::*;
         let wrapper = match (node.namespace()?, node.element()) {
@@ -266,7 +277,7 @@ impl<'d> Markdown<'d, '_> {
                 Some(Begun::Heading)
             }
             _ => {
-                self.code = Some(CodeBlock::new(node));
+                self.code = Some(CodeBlock::new(node, &mut self.languages));
                 Some(Begun::CodeBlock)
             }
         }
@@ -334,7 +345,9 @@ impl<'d> Markdown<'d, '_> {
 
     /// A script that loads images late keeps the URL in another attribute.
     fn image(&mut self, node: Node) {
-        let mut urls = ["data-src", "data-lazy-src", "data-original", "src"].into_iter();
+        const LAZY: [&str; 3] = ["data-src", "data-lazy-src", "data-original"];
+        let mut urls =
+            node.has_any_attribute(LAZY).then_some(LAZY).into_iter().flatten().chain(["src"]);
         let is_usable = |url: &str| !url.trim_ascii().is_empty() && escape::is_safe_url(url);
         let url = urls.find_map(|name| node.attribute(name).filter(|url| is_usable(url)));
         if url.is_some_and(|url| self.resolve(&url).is_some()) {

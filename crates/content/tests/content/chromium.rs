@@ -33,14 +33,18 @@ fn counts(text: &str) -> HashMap<String, usize> {
 
 #[test]
 fn real_pages_have_the_words_that_chromium_shows() {
-    let (Some(folder), Some(chromium)) = (data::find("pages/web"), Chromium::find()) else { return };
-    let (paths, pages): (Vec<_>, Vec<Value>) =
-        data::pages(&folder).map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into())).unzip();
+    let (Some(folder), Some(chromium)) = (data::find("pages/web"), Chromium::find()) else {
+        return;
+    };
+    let (paths, pages): (Vec<_>, Vec<Value>) = data::pages(&folder)
+        .map(|(path, bytes)| (path, String::from_utf8_lossy(&bytes).into()))
+        .unzip();
     let drawn = chromium.map(INNER_TEXT, &pages);
     let (mut ours, mut theirs, mut both, mut aside) = (0, 0, 0, 0);
     for ((path, html), drawn) in paths.iter().zip(&pages).zip(drawn) {
         let page = Document::parse(html.as_str().unwrap()).unwrap();
-        let (found, wanted) = (counts(&text(page.root(), Options::new())), counts(drawn.as_str().unwrap_or("")));
+        let (found, wanted) =
+            (counts(&text(page.root(), Options::new())), counts(drawn.as_str().unwrap_or("")));
         let [found_len, wanted_len] = [&found, &wanted].map(|it| it.values().sum::<usize>());
         if found_len > 4 * wanted_len {
             println!("{path:?} hides itself: {wanted_len} of {found_len} words are drawn");
@@ -59,6 +63,8 @@ fn real_pages_have_the_words_that_chromium_shows() {
         (ours, theirs, both) = (ours + found_len, theirs + wanted_len, both + shared);
     }
     let (precision, recall) = (both as f64 / ours as f64, both as f64 / theirs as f64);
-    println!("precision {precision:.4}, recall {recall:.4}, of {theirs} words; {aside} pages aside");
+    println!(
+        "precision {precision:.4}, recall {recall:.4}, of {theirs} words; {aside} pages aside"
+    );
     assert!(precision >= 0.995 && recall >= 0.998 && aside * 20 < pages.len());
 }

@@ -67,6 +67,13 @@ fn what_is_not_for_readers_is_never_text() {
 }
 
 #[test]
+fn with_scripting_on_the_markup_in_noscript_is_not_text() {
+    let parser = tagsift::dom::Parser::new(tagsift::Options::new().scripting(true));
+    let page = parser.parse("a<noscript><p>x</noscript>").unwrap();
+    assert_eq!(text(page.root(), Options::new()), "a");
+}
+
+#[test]
 fn hidden_text_is_left_out_or_kept_apart() {
     for (html, shown, all) in [
         ("a<div hidden>x</div>b", "ab", "a\nx\nb"),
