@@ -15,7 +15,9 @@
 #[cfg(feature = "url")]
 mod base;
 mod element;
+mod main_content;
 mod markdown;
+mod metadata;
 mod node_set;
 mod options;
 mod shadow;
@@ -26,7 +28,12 @@ mod writer;
 
 #[cfg(feature = "url")]
 pub use base::Base;
+#[cfg(feature = "training")]
+#[doc(hidden)]
+pub use main_content::training;
+pub use main_content::{MainContent, main_markdown, main_text};
 pub use markdown::{TooLong, markdown};
+pub use metadata::{Metadata, metadata};
 pub use node_set::NodeSet;
 pub use options::{Options, Resolve};
 pub use shadow::shadow_root;

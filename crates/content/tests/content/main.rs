@@ -1,7 +1,9 @@
 //! Text, Markdown and main content, through the public names.
 
 mod chromium;
+mod main_content;
 mod markdown;
+mod metadata;
 mod rendering;
 mod round_trip;
 mod shapes;

@@ -1,0 +1,89 @@
+//! Declared strings as a record holds them, and which of them name no author.
+
+use std::collections::HashSet;
+
+use tagsift::dom::{Node, NodeKind};
+
+/// A name or date of more bytes is something else, such as a biography.
+const LONGEST: usize = 300;
+
+/// `text` with its white space collapsed, unless nothing is left.
+pub(super) fn line(text: &str) -> Option<String> {
+    let words: Vec<_> = text.split_whitespace().collect();
+    (!words.is_empty()).then(|| words.join(" "))
+}
+
+/// The text of an element that is small enough to hold a name or a date. The limits keep the time
+/// linear when such elements nest.
+pub(super) fn short_text(element: Node<'_>) -> Option<String> {
+    let mut text = String::new();
+    for (count, node) in element.descendants().enumerate() {
+        if node.kind() == NodeKind::Text {
+            text.push_str(&node.text());
+        }
+        if count > 32 || text.len() > 4 * LONGEST {
+            return None;
+        }
+    }
+    line(&text)
+}
+
+/// Names in the order of the page, each once.
+#[derive(Default)]
+pub(super) struct Authors {
+    joined: String,
+    seen: HashSet<String>,
+}
+
+impl Authors {
+    /// Adds `declared`, unless it is an address, a number or a template's placeholder.
+    pub(super) fn add(&mut self, declared: &str) {
+        let Some(line) = Some(declared).filter(|name| name.len() <= LONGEST).and_then(line) else {
+            return;
+        };
+        let name = ["By ", "by ", "BY ", "By: "].iter().find_map(|by| line.strip_prefix(by));
+        let name = name.unwrap_or(&line).trim_matches([',', ';', '|', ' ']);
+        let key = name.to_lowercase();
+        let is_name = name.contains(char::is_alphabetic)
+            && !name.starts_with(['/', '#', '@'])
+            && !["://", "www.", "{{", "${", "<"].iter().any(|part| key.contains(part))
+            && !["null", "none", "undefined", "unknown", "n/a", "author", "no author"]
+                .contains(&&*key);
+        if is_name && self.seen.insert(key) {
+            self.joined.extend([if self.joined.is_empty() { "" } else { "; " }, name]);
+        }
+    }
+
+    pub(super) fn finish(self) -> Option<String> {
+        Some(self.joined).filter(|names| !names.is_empty())
+    }
+}
+
+/// Whether a schema.org type, as a name or a URL, is what a page may be about but did not publish,
+/// or is a reader's response to it.
+pub(super) fn is_aside(kind: &str) -> bool {
+    let name = kind.trim().rsplit(['/', ':']).next().unwrap_or_default();
+    [
+        "Answer",
+        "Brand",
+        "BreadcrumbList",
+        "Comment",
+        "Corporation",
+        "ImageObject",
+        "ItemList",
+        "ListItem",
+        "LocalBusiness",
+        "NewsMediaOrganization",
+        "Offer",
+        "Organization",
+        "Person",
+        "SiteNavigationElement",
+        "UserComments",
+        "WebSite",
+        "WPFooter",
+        "WPHeader",
+        "WPSideBar",
+    ]
+    .iter()
+    .any(|aside| aside.eq_ignore_ascii_case(name))
+}
