@@ -37,7 +37,9 @@ def main() -> int:
     parser.add_argument("archives", nargs="*", help="files, folders or globs, as paths or URIs")
     parser.add_argument("--list", type=Path, help="a local file that names archives, one a line")
     parser.add_argument("--output", required=True, help="a new folder that Spark can write")
-    parser.add_argument("--fields", help="the fields to keep besides url and links; default: all")
+    parser.add_argument(
+        "--fields", help="the fields to keep besides url and links; default: id to resources"
+    )
     arguments = parser.parse_args()
     listed = arguments.list.read_text(encoding="utf-8").splitlines() if arguments.list else []
     archives = [*arguments.archives, *filter(None, listed)]

@@ -68,7 +68,7 @@ pub use attributes::{
 #[cfg(feature = "select")]
 pub use dom::{Selector, SelectorError};
 #[cfg(feature = "encoding")]
-pub use encoding::{Decoded, EncodingHints, EncodingSource, decode};
+pub use encoding::{ContentType, Decoded, EncodingHints, EncodingSource, decode, decode_stored};
 #[cfg(feature = "encoding")]
 pub use encoding_rs::Encoding;
 pub use error::Error;

@@ -1,9 +1,10 @@
-"""Times `tagsift extract` beside FastWARC + turbohtml.
+"""Times `tagsift extract` beside FastWARC with turbohtml or Resiliparse.
 
     cargo build --release && python benches/extract/speed.py [CASE...]
 
 Both sides read a file and find each page's URL, title, text and absolute links. tagsift is timed as
 a whole process that also writes JSON. The peer is timed inside this process, and writes nothing.
+In the case main-content, they find each page's URL and main content, which ours writes as Markdown.
 Each round runs every side. A ratio is the median of the rounds' ratios. MB/s is of HTML.
 """
 
@@ -25,12 +26,15 @@ import deflate
 import turbohtml
 import zstandard
 from fastwarc.warc import ArchiveIterator, WarcRecordType
+from resiliparse.extract.html2text import extract_plain_text
+from resiliparse.parse.html import HTMLTree
 from workload import ARCHIVE_FIELDS, TAGSIFT, pages, records
 
 ROUNDS = 7
 COPIES = 5
 SMALL_FILES = 50_000
 UTF8 = "text/html; charset=utf-8"
+SELECTIONS = ["heading=h1", 'image=meta[property="og:image"]@content', "lead=.content p, #main p"]
 
 Page = tuple[str | None, str | None, str, list[str]]
 Sides = dict[str, Callable[[], object]]
@@ -49,6 +53,12 @@ def peer_archive(path: Path) -> Iterator[Page]:
     kind = WarcRecordType.response
     for found in ArchiveIterator(str(path), record_types=kind):
         yield peer_page(found.reader.read(), found.headers["WARC-Target-URI"], found.http_charset)
+
+
+def peer_main_content(path: Path) -> Iterator[tuple[str, str]]:
+    for found in ArchiveIterator(str(path), record_types=WarcRecordType.response):
+        tree = HTMLTree.parse_from_bytes(found.reader.read(), found.http_charset or "utf-8")
+        yield found.headers["WARC-Target-URI"], extract_plain_text(tree, main_content=True)
 
 
 def peer_folder(path: Path) -> Iterator[Page]:
@@ -77,12 +87,16 @@ def compare(
         "tagsift, 1 core, all fields": partial(extract, path, "--jobs=1"),
         **more,
     }
+    race(f"{name}: {len(ours)} pages, {size / 1e6:.0f} MB, {sum(ours)} links", sides, size)
+
+
+def race(heading: str, sides: Sides, size: int) -> None:
     times: dict[str, list[float]] = {side: [] for side in sides}
     for _, (side, run) in itertools.product(range(ROUNDS), sides.items()):
         start = time.perf_counter()
         run()
         times[side].append(time.perf_counter() - start)
-    print(f"\n{name}: {len(ours)} pages, {size / 1e6:.0f} MB, {sum(ours)} links")
+    print(f"\n{heading}")
     print(f"{'':30}{'MB/s':>8}{'x peer':>10}{'x 1 core':>10}")
     for side, own in times.items():
         ratios = [median(map(truediv, times[other], own)) for other in ("peer", "tagsift, 1 core")]
@@ -96,6 +110,7 @@ def archive(name: str, folder: Path) -> None:
     copies = COPIES * round(44e6 / size) // (2 if legacy else 1)
     plain = list(records(bodies, "text/html" if legacy else UTF8))
     more: Sides = {}
+    path = folder / "archive"
     if name == "whole-gzip":
         content = bytes(deflate.gzip_compress(b"".join(plain) * copies, 6))
     elif name == "zstd":
@@ -107,12 +122,31 @@ def archive(name: str, folder: Path) -> None:
     else:
         members = [gzip.compress(one, 6) for one in plain] * copies
         content = b"".join(members)
+        selections = [f"--select={selection}" for selection in SELECTIONS]
+        more["tagsift, 1 core, 3 selections"] = partial(
+            extract, path, "--jobs=1", "--fields=url", *selections
+        )
         more["libdeflate, inflating only"] = lambda: sum(
             len(deflate.gzip_decompress(member)) for member in members
         )
-    path = folder / "archive"
     path.write_bytes(content)
     compare(name, path, size * copies, peer_archive, more)
+
+
+def main_content(name: str, folder: Path) -> None:
+    bodies, path = pages("web"), folder / "archive"
+    path.write_bytes(b"".join(gzip.compress(one, 6) for one in records(bodies, UTF8)) * COPIES)
+    lines = extract(path, "--fields=main_text", output=subprocess.PIPE).splitlines()
+    ours = [len(json.loads(line)["main_text"].split()) for line in lines]
+    theirs = [len(text.split()) for _, text in peer_main_content(path)]
+    if len(ours) != len(theirs) or not 0.5 < sum(ours) / sum(theirs) < 2:
+        sys.exit(f"{name}: {len(ours)} pages, {sum(ours)} words; peer {len(theirs)}, {sum(theirs)}")
+    sides: Sides = {
+        "peer": lambda: sum(1 for _ in peer_main_content(path)),
+        "tagsift, 1 core": partial(extract, path, "--jobs=1", "--fields=url,main_markdown"),
+    }
+    heading = f"{name}: {len(ours)} pages, {sum(ours)} words; the peer finds {sum(theirs)}"
+    race(heading, sides, sum(map(len, bodies)) * COPIES)
 
 
 def small_files(name: str, folder: Path) -> None:
@@ -129,6 +163,7 @@ def small_files(name: str, folder: Path) -> None:
 
 CASES = {
     **dict.fromkeys(["gzip", "zstd", "whole-gzip", "plain", "legacy"], archive),
+    "main-content": main_content,
     "small-files": small_files,
 }
 

@@ -1,8 +1,8 @@
-"""Times text, links, tokens and the DOM beside turbohtml, selectolax and lxml, and on two threads.
+"""Times each call beside the fastest packages that do its job, and on two threads.
 
     TAGSIFT_PAGES=FOLDER python -m benches.python.peers [PART...]
 
-The parts are text, links, tokenize, attributes, parse, scrape and threads.
+The parts are text, links, tokenize, attributes, parse, scrape, main_text, markdown and threads.
 The pages must be UTF-8. tagsift starts from bytes. Each peer gets bytes, or text that is already
 decoded where that is faster for it. No side resolves links, which only some peers can do natively.
 """
@@ -14,9 +14,13 @@ from multiprocessing import get_context
 from threading import Thread
 from typing import Any
 
+import htmd
+import html_to_markdown
 import turbohtml
 from lxml import etree
 from lxml.cssselect import CSSSelector
+from resiliparse.extract.html2text import extract_plain_text
+from resiliparse.parse.html import HTMLTree
 from selectolax.lexbor import LexborHTMLParser
 
 import tagsift
@@ -37,6 +41,15 @@ SCRAPED = [
     ".content p, #main p",
 ]
 LXML_SCRAPED = [CSSSelector(css) for css in SCRAPED]
+
+HTMD = htmd.create_options_with_skip_tags(HIDDEN)
+HTML_TO_MARKDOWN = html_to_markdown.ConversionOptions(
+    extract_metadata=False, preprocessing=html_to_markdown.PreprocessingOptions(enabled=False)
+)
+TAKE_TEXT = ("turbohtml", "htmd", "html-to-markdown")
+# By what share of ours the sides' findings may differ. Each has its own idea of main content, and
+# of how much of a link or an image Markdown needs.
+TOLERANCE = {"main_text": 0.75, "markdown": 0.75}
 
 Call = Callable[[Any], Any]
 
@@ -153,6 +166,18 @@ CALLS: dict[str, dict[str, Call]] = {
         "selectolax": selectolax_scrape,
         "lxml": lxml_scrape,
     },
+    "main_text": {
+        "tagsift": partial(tagsift.main_text, encoding="utf-8"),
+        "Resiliparse": lambda html: extract_plain_text(
+            HTMLTree.parse_from_bytes(html, "utf-8"), main_content=True
+        ),
+    },
+    "markdown": {
+        "tagsift": partial(tagsift.markdown, encoding="utf-8"),
+        "turbohtml": lambda html: turbohtml.parse(html, positions=False).to_markdown(),
+        "htmd": lambda html: htmd.convert_html(html, HTMD),
+        "html-to-markdown": lambda html: html_to_markdown.convert(html, HTML_TO_MARKDOWN).content,
+    },
 }
 
 
@@ -173,18 +198,19 @@ def found(workload: str, side: str, inputs: list[Any]) -> int | None:
     if workload == "parse":
         return None
     results = map(CALLS[workload][side], inputs)
-    return sum(sum(map(str.isalpha, one)) if workload == "text" else len(one) for one in results)
+    return sum(sum(map(str.isalpha, one)) if isinstance(one, str) else len(one) for one in results)
 
 
 def compare(workload: str, documents: list[bytes]) -> None:
     decoded = [html.decode() for html in documents]
     calls = CALLS[workload]
     inputs: dict[str, list[Any]] = {
-        side: decoded if side.startswith("turbohtml") else documents for side in calls
+        side: decoded if side.startswith(TAKE_TEXT) else documents for side in calls
     }
     amounts = {side: found(workload, side, inputs[side]) for side in calls}
     ours = amounts["tagsift"] or 0
-    if any(amount is not None and abs(amount - ours) > ours / 10 for amount in amounts.values()):
+    slack = ours * TOLERANCE.get(workload, 0.1)
+    if any(amount is not None and abs(amount - ours) > slack for amount in amounts.values()):
         sys.exit(f"{workload}: the sides disagree: {amounts}")
     # Each page's best time is taken, so that a busy moment spoils only a few.
     numbers = range(len(documents))

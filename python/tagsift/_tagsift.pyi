@@ -22,6 +22,9 @@ __all__ = [
     "__version__",
     "extract",
     "links",
+    "main_markdown",
+    "main_text",
+    "markdown",
     "parse",
     "run_command",
     "text",
@@ -140,6 +143,26 @@ class Node:
     def get(self, name: str, default: _T) -> str | _T: ...
     def __getitem__(self, name: str, /) -> str: ...
     def __contains__(self, name: str, /) -> bool: ...
+    def visible_text(self, *, keep_hidden: bool = False, drop: str | None = None) -> str: ...
+    def main_text(self, *, keep_hidden: bool = False, drop: str | None = None) -> str: ...
+    def markdown(
+        self,
+        url: str | None = None,
+        *,
+        keep_hidden: bool = False,
+        drop: str | None = None,
+        links: bool = True,
+        images: bool = True,
+    ) -> str: ...
+    def main_markdown(
+        self,
+        url: str | None = None,
+        *,
+        keep_hidden: bool = False,
+        drop: str | None = None,
+        links: bool = True,
+        images: bool = True,
+    ) -> str: ...
     def get_text(self, separator: str = "", strip: bool = False) -> str: ...
     @property
     def kind(self) -> _NodeKind: ...
@@ -196,9 +219,8 @@ class Archive:
         chunks: Iterator[bytes],
         source: str,
         report: Callable[[str, Kind, int | None], None],
-        fields: str | Iterable[str] | None,
+        settings: dict[str, object],
         status: str,
-        encoding: str | None,
         max_page_size: int | None,
     ) -> Archive: ...
     def __iter__(self) -> Self: ...
@@ -227,19 +249,63 @@ def parse(
     fragment: str | None = None,
 ) -> Document: ...
 def extract(
-    html: _Html,
+    html: _Html | Node,
     url: str | None = None,
     content_type: str | None = None,
     *,
     encoding: str | None = None,
     fields: str | Iterable[str] | None = None,
+    select: Mapping[str, str] | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+    markdown_links: bool = True,
+    markdown_images: bool = True,
 ) -> Record: ...
 def links(
-    html: _Html,
+    html: _Html | Node,
     url: str | None = None,
     content_type: str | None = None,
     *,
     encoding: str | None = None,
 ) -> list[str]: ...
-def text(html: _Html, *, content_type: str | None = None, encoding: str | None = None) -> str: ...
+def text(
+    html: _Html | Node,
+    url: str | None = None,
+    *,
+    content_type: str | None = None,
+    encoding: str | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+) -> str: ...
+def main_text(
+    html: _Html | Node,
+    url: str | None = None,
+    *,
+    content_type: str | None = None,
+    encoding: str | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+) -> str: ...
+def markdown(
+    html: _Html | Node,
+    url: str | None = None,
+    *,
+    content_type: str | None = None,
+    encoding: str | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+    links: bool = True,
+    images: bool = True,
+) -> str: ...
+def main_markdown(
+    html: _Html | Node,
+    url: str | None = None,
+    *,
+    content_type: str | None = None,
+    encoding: str | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+    links: bool = True,
+    images: bool = True,
+) -> str: ...
 def run_command(arguments: list[str]) -> int: ...

@@ -18,10 +18,19 @@ class Resource(TypedDict):
     url: str
     tag: str
     attribute: str
+    rel: str | None
+    type: str | None
+    hreflang: str | None
+    alt: str | None
+
+
+class Header(TypedDict):
+    name: str
+    value: str
 
 
 class Record(TypedDict):
-    """What is kept of a page. With `fields`, only those keys are there."""
+    """What is kept of a page. It has the keys in `fields`: by default, up to `resources`."""
 
     id: str | None
     url: str | None
@@ -40,6 +49,18 @@ class Record(TypedDict):
     text: str
     links: list[Link]
     resources: list[Resource]
+    html: str
+    headers: list[Header]
+    warc_headers: list[Header]
+    robots: list[str]
+    redirect: str | None
+    selected: dict[str, list[str]]
+    markdown: str
+    main_text: str
+    main_markdown: str
+    description: str | None
+    author: str | None
+    published: str | None
 
 
 class Counts(TypedDict):

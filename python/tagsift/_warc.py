@@ -3,7 +3,7 @@ warnings or exceptions."""
 
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Literal, Protocol, cast
 
 from tagsift._errors import ArchiveError, ArchiveWarning, Kind
@@ -23,6 +23,11 @@ def read_warc(
     path_or_file: Path | BinaryFile,
     *,
     fields: str | Iterable[str] | None = None,
+    select: Mapping[str, str] | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+    markdown_links: bool = True,
+    markdown_images: bool = True,
     status: int | str = "2xx",
     encoding: str | None = None,
     max_page_size: int | None = None,
@@ -34,7 +39,13 @@ def read_warc(
     Args:
         path_or_file: A path, or any object whose `read(size)` gives bytes. That is left open, and
             what it raises reaches the caller.
-        fields: The keys to fill; the others cost nothing. All by default.
+        fields: The keys to fill; the others cost nothing. By default, `id` to `resources`.
+        select: Maps names to `CSS` or `CSS@ATTRIBUTE`, and fills `selected` with the matches'
+            texts or that attribute's values.
+        keep_hidden: Keeps the text that a page hides.
+        drop: A CSS selector whose matches are left out of all text and Markdown.
+        markdown_links: With False, a link in Markdown is only its text.
+        markdown_images: With False, Markdown has no images.
         status: The HTTP statuses to read, such as 200, "2xx,404" or "all".
         encoding: Overrides the encoding that pages declare.
         max_page_size: A page that decompresses to more bytes is refused. 64 MiB by default.
@@ -67,7 +78,16 @@ def read_warc(
         else:
             _warn(message)
 
-    return Archive._open(chunks, source, report, fields, str(status), encoding, max_page_size)
+    settings: dict[str, object] = {
+        "fields": fields,
+        "select": select,
+        "encoding": encoding,
+        "keep_hidden": bool(keep_hidden),
+        "drop": drop,
+        "no_links": not markdown_links,
+        "no_images": not markdown_images,
+    }
+    return Archive._open(chunks, source, report, settings, str(status), max_page_size)
 
 
 def _warn(message: str) -> None:

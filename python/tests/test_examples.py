@@ -1,5 +1,7 @@
 """The examples, and the Python in the docs."""
 
+import gzip
+import json
 import os
 import shutil
 import subprocess
@@ -7,6 +9,7 @@ import sys
 
 import pytest
 
+import tagsift
 from support import CRAWL, EXAMPLES, SCRIPTS, lacking, python_in, response
 
 
@@ -39,6 +42,20 @@ def test_search_shows_no_control_characters(search, tmp_path):
     (tmp_path / "a.warc").write_bytes(page)
     [line] = search(tmp_path / "a.warc", "word")
     assert line.isprintable()
+
+
+def test_datatrove_reads_an_archive(tmp_path):
+    (tmp_path / "tea.warc.gz").write_bytes(CRAWL.read_bytes())
+    private = response("https://a.example/", "<meta name=robots content=noindex><p>Private")
+    (tmp_path / "private.warc.gz").write_bytes(gzip.compress(private))
+    program = [sys.executable, EXAMPLES / "datatrove_reader.py"]
+    subprocess.run([*program, tmp_path, tmp_path / "out"], check=True)
+    [output] = (tmp_path / "out" / "documents").iterdir()
+    documents = map(json.loads, gzip.decompress(output.read_bytes()).splitlines())
+    pages = tagsift.read_warc(CRAWL, fields="id,url,main_text")
+    assert [(it["id"], it["metadata"]["url"], it["text"]) for it in documents] == [
+        tuple(page.values()) for page in pages
+    ]
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/python.md"])

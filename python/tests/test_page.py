@@ -25,12 +25,18 @@ def test_the_three_calls():
             {"url": "https://example.com/a", "text": "One", "rel": "me"},
             {"url": "https://example.com/a", "text": "One", "rel": None},
         ],
-        "resources": [{"url": f"{URL}b", "tag": "img", "attribute": "src"}],
+        "resources": [
+            {"url": f"{URL}b", "tag": "img", "attribute": "src"}
+            | dict.fromkeys(["rel", "type", "hreflang", "alt"])
+        ],
     }
 
 
 def test_the_record_type_lists_the_fields():
-    assert list(tagsift.extract("")) == list(typing.get_type_hints(tagsift.Record))
+    names = list(typing.get_type_hints(tagsift.Record))
+    assert list(tagsift.extract("")) == names[: names.index("resources") + 1]
+    with pytest.raises(ValueError, match=f"the fields are {','.join(names)}$"):
+        tagsift.extract("", fields="unknown")
 
 
 def test_bytes_are_decoded_as_declared():

@@ -145,3 +145,14 @@ def test_the_python_in_the_docs_runs(spark, monkeypatch, capsys):
 
 def test_no_archives_give_no_rows(spark):
     assert tagsift.spark.read_warc(spark, []).collect() == []
+
+
+def test_selections_and_the_other_fields_reach_the_frame(spark):
+    options = {
+        "fields": list(tagsift.Record.__annotations__),
+        "select": {"heading": "h1", "target": "a@href"},
+        "drop": "h1",
+        "markdown_links": False,
+    }
+    rows = tagsift.spark.read_warc(spark, CRAWL, **options).collect()
+    assert [row.asDict(recursive=True) for row in rows] == list(tagsift.read_warc(CRAWL, **options))

@@ -1,4 +1,4 @@
-//! The ways in which a header or a document names its encoding.
+//! The ways in which a document names its encoding.
 
 use encoding_rs::{Encoding, REPLACEMENT, WINDOWS_1252, X_USER_DEFINED};
 
@@ -6,7 +6,7 @@ use crate::Tag;
 
 /// [Extracts a character encoding](https://html.spec.whatwg.org/multipage/urls-and-fetching.html#algorithm-for-extracting-a-character-encoding-from-a-meta-element)
 /// from a value such as `text/html; charset=utf-8`.
-pub(super) fn charset_parameter(mut rest: &[u8]) -> Option<&'static Encoding> {
+fn charset_parameter(mut rest: &[u8]) -> Option<&'static Encoding> {
     const CHARSET: &[u8] = b"charset";
     let value = loop {
         let at = rest.windows(CHARSET.len()).position(|word| word.eq_ignore_ascii_case(CHARSET))?;

@@ -1,20 +1,30 @@
 //! From bytes to text, by the HTML standard's
 //! [rule for choosing an encoding](https://html.spec.whatwg.org/multipage/parsing.html#determining-the-character-encoding).
 
+mod content_type;
 mod declaration;
 mod sniff;
+mod stored;
 
 use std::borrow::Cow;
 
+pub use content_type::ContentType;
 use encoding_rs::{Encoding, UTF_8};
 pub(crate) use sniff::{Choice, Sniffer, Verdict};
+pub use stored::decode_stored;
 
 /// What is known of a document's encoding from outside it. A byte order mark wins over all of it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EncodingHints {
     forced: Option<&'static Encoding>,
     http: Option<&'static Encoding>,
+    identified: Option<&'static Encoding>,
     xhtml: bool,
+    /// In lower case, and padded with zeros. It has room for all that the detector knows.
+    top_level_domain: [u8; 24],
+    truncated: bool,
+    /// The bytes are known not to be UTF-8, whatever a label says.
+    denies_utf8: bool,
 }
 
 impl EncodingHints {
@@ -27,10 +37,38 @@ impl EncodingHints {
     /// encoding's label, is left to the document.
     #[must_use]
     pub fn content_type(self, header: impl AsRef<[u8]>) -> Self {
-        const XHTML: &[u8] = b"application/xhtml+xml";
-        let header = header.as_ref().trim_ascii_start();
-        let xhtml = header.get(..XHTML.len()).is_some_and(|kind| kind.eq_ignore_ascii_case(XHTML));
-        Self { http: declaration::charset_parameter(header), xhtml, ..self }
+        let kind = ContentType::parse(header);
+        let xhtml = kind.as_ref().is_some_and(ContentType::is_xhtml);
+        Self { http: kind.and_then(|kind| kind.encoding()), xhtml, ..self }
+    }
+
+    /// The encoding that whoever fetched the document found it to have. It wins over the header.
+    #[must_use]
+    pub fn identified(self, encoding: &'static Encoding) -> Self {
+        Self { identified: Some(encoding), ..self }
+    }
+
+    /// The host that the document came from, in ASCII as a URL parser gives it. Its top-level
+    /// domain informs a guess.
+    #[must_use]
+    pub fn host(self, host: &str) -> Self {
+        let label = host.trim_end_matches('.').rsplit('.').next().unwrap_or_default();
+        let mut top_level_domain = [0; _];
+        if let Some(room) = top_level_domain.get_mut(..label.len()).filter(|_| label.is_ascii()) {
+            room.copy_from_slice(label.as_bytes());
+            room.make_ascii_lowercase();
+        }
+        Self { top_level_domain, ..self }
+    }
+
+    /// Whether the document's end is missing, so that a guess must allow for half a character there.
+    #[must_use]
+    pub fn truncated(self, truncated: bool) -> Self {
+        Self { truncated, ..self }
+    }
+
+    fn allows(&self, encoding: &'static Encoding) -> bool {
+        !self.denies_utf8 || encoding != UTF_8
     }
 
     /// Use `encoding`, whatever the header and the document declare.
@@ -48,15 +86,15 @@ pub enum EncodingSource {
     ByteOrderMark,
     /// [`EncodingHints::force`].
     Forced,
-    /// The charset of the HTTP header.
+    /// The charset of the HTTP header, or [`EncodingHints::identified`].
     Http,
     /// A `meta` element in the first 1,024 bytes or in the head.
     Meta,
-    /// An XML declaration. In a document served as XHTML it wins over `meta`.
+    /// An XML declaration. In a document served as XHTML, `meta` does not count.
     XmlDeclaration,
     /// A guess from the bytes.
     Detected,
-    /// Nothing is declared and all of the document is ASCII, which makes it windows-1252.
+    /// Nothing is declared. That makes XHTML UTF-8, and HTML that is all ASCII windows-1252.
     Default,
 }
 

@@ -92,6 +92,11 @@ impl Sniffer {
         }
     }
 
+    /// Whether XML's rule applies: the XML declaration, or else UTF-8.
+    fn is_xml(&self) -> bool {
+        self.hints.xhtml && self.hints.allows(UTF_8)
+    }
+
     fn examine(&mut self, held: &[u8], last: bool) -> Verdict {
         if self.passed == 0
             && let Some(verdict) = self.before_reading(held, last)
@@ -116,7 +121,7 @@ impl Sniffer {
                     self.lead_in = [self.lead_in[1], byte];
                 }
                 if due && plain < end {
-                    return Verdict::Chosen(detect(self.lead_in, &held[plain..end]));
+                    return Verdict::Chosen(detect(self.lead_in, &held[plain..end], &self.hints));
                 }
                 self.passed = self.passed.saturating_add(plain);
                 self.searched -= plain;
@@ -127,8 +132,10 @@ impl Sniffer {
 
     /// What is decided without reading any markup.
     fn before_reading(&self, start: &[u8], last: bool) -> Option<Verdict> {
+        let mut labels = [self.hints.identified, self.hints.http].into_iter().flatten();
+        let label = labels.find(|label| self.hints.allows(label));
         let given = (self.hints.forced.map(|forced| choose(forced, EncodingSource::Forced)))
-            .or(self.hints.http.map(|http| choose(http, EncodingSource::Http)));
+            .or(label.map(|label| choose(label, EncodingSource::Http)));
         for (signature, encoding, source) in SIGNATURES {
             let is_bom = source == EncodingSource::ByteOrderMark;
             if !is_bom && given.is_some() {
@@ -150,6 +157,11 @@ impl Sniffer {
         if matches!(self.search, Search::Prescan) {
             let (first, rest) = bytes.split_at(bytes.len().min(PRESCAN - self.start.len()));
             self.start.push_str(&ascii(first));
+            if self.is_xml() {
+                let is_over = due || first.contains(&b'>') || self.start.len() == PRESCAN;
+                let default = choose(UTF_8, EncodingSource::Default);
+                return is_over.then(|| self.xml().unwrap_or(default));
+            }
             let xml = || self.hints.xhtml.then(|| self.xml())?;
             // A declaration ends in `>`, so without a new one there is nothing new to find.
             if first.contains(&b'>')
@@ -166,7 +178,7 @@ impl Sniffer {
         }
         let Search::Head(head) = &mut self.search else { return None };
         head.push(&ascii(bytes));
-        match search_head(head) {
+        match search_head(head, &self.hints) {
             Ok(Some(encoding)) => Some(choose(encoding, EncodingSource::Meta)),
             Ok(None) if !due => None,
             _ => {
@@ -177,7 +189,8 @@ impl Sniffer {
     }
 
     fn xml(&self) -> Option<Choice> {
-        Some(choose(declaration::xml(self.start.as_bytes())?, EncodingSource::XmlDeclaration))
+        let declared = declaration::xml(self.start.as_bytes()).filter(|it| self.hints.allows(it));
+        Some(choose(declared?, EncodingSource::XmlDeclaration))
     }
 
     /// As the standard's prescan, this knows comments and tags but not raw text.
@@ -186,7 +199,8 @@ impl Sniffer {
         let mut tokenizer = Tokenizer::manual(&self.start);
         tokenizer.set_cdata_allowed(false);
         let mut tags = std::iter::from_fn(|| tokenizer.next_start_tag());
-        Some(choose(tags.find_map(|tag| declaration::meta(&tag))?, EncodingSource::Meta))
+        let declared = |tag| declaration::meta(&tag).filter(|it| self.hints.allows(it));
+        Some(choose(tags.find_map(declared)?, EncodingSource::Meta))
     }
 }
 
@@ -194,7 +208,10 @@ struct HeadIsOver;
 
 /// Reads on to a declaration, or to a tag that has no place in a head once the prescan's bytes
 /// are past. That is where Chromium stops looking.
-fn search_head(head: &mut TextStream) -> Result<Option<&'static Encoding>, HeadIsOver> {
+fn search_head(
+    head: &mut TextStream,
+    hints: &EncodingHints,
+) -> Result<Option<&'static Encoding>, HeadIsOver> {
     loop {
         let kind = head.advance().map_err(|_| HeadIsOver)?;
         match kind {
@@ -210,6 +227,7 @@ fn search_head(head: &mut TextStream) -> Result<Option<&'static Encoding>, HeadI
         };
         if kind == Kind::StartTag
             && let Some(encoding) = declaration::meta(&found.start_tag())
+            && hints.allows(encoding)
         {
             return Ok(Some(encoding));
         }
@@ -236,13 +254,13 @@ fn plain_len(bytes: &[u8]) -> usize {
     memchr::memchr3(0x0E, 0x0F, 0x1B, ascii).unwrap_or(ascii.len())
 }
 
-fn detect(lead_in: [u8; 2], window: &[u8]) -> Choice {
+fn detect(lead_in: [u8; 2], window: &[u8], hints: &EncodingHints) -> Choice {
     // The detector gives this answer too, far more slowly. The window may end inside a character.
     let utf8 = match simdutf8::compat::from_utf8(window) {
         Ok(_) => !window.is_ascii(),
         Err(error) => error.error_len().is_none() && !window[..error.valid_up_to()].is_ascii(),
     };
-    if utf8 {
+    if utf8 && hints.allows(UTF_8) {
         return choose(UTF_8, EncodingSource::Detected);
     }
     let sample_end = (0..window.len()).filter(|&at| !window[at].is_ascii()).nth(SAMPLE);
@@ -250,7 +268,9 @@ fn detect(lead_in: [u8; 2], window: &[u8]) -> Choice {
     detector.feed(&lead_in, false);
     detector.feed(
         &window[..sample_end.unwrap_or(window.len())],
-        sample_end.is_none() && window.len() < WINDOW,
+        sample_end.is_none() && window.len() < WINDOW && !hints.truncated,
     );
-    choose(detector.guess(None, Utf8Detection::Allow), EncodingSource::Detected)
+    let domain = hints.top_level_domain.split(|&byte| byte == 0).next().filter(|it| !it.is_empty());
+    let utf8 = if hints.allows(UTF_8) { Utf8Detection::Allow } else { Utf8Detection::Deny };
+    choose(detector.guess(domain, utf8), EncodingSource::Detected)
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use tagsift::EncodingSource::{self, *};
-use tagsift::{Encoding, EncodingHints, Options, decode};
+use tagsift::{Encoding, EncodingHints, Options, decode, decode_stored};
 use tagsift_testkit::properties::chunks_change_nothing;
 use tagsift_testkit::{data, suite};
 
@@ -100,4 +100,64 @@ fn the_encoding_suite_passes() {
     assert_eq!(cases.len(), 82);
     let big5 = std::fs::read(folder.join("chardet/test_big5.txt")).unwrap();
     assert_eq!(decode(&big5, EncodingHints::new()).encoding.name(), "Big5");
+}
+
+#[test]
+fn the_header_is_read_as_fetch_reads_it() {
+    for (header, name) in [
+        ("text/html; charset=gbk, text/html", "GBK"),
+        ("text/html; charset=gbk, */*, nonsense", "GBK"),
+        ("text/plain; charset=gbk, text/html", "windows-1252"),
+        ("text/html; charset=gbk, text/html; charset=big5", "Big5"),
+        (r#"text/html; x="\",charset=gbk"; charset="big5""#, "Big5"),
+        ("text/html; xcharset=gbk", "windows-1252"),
+    ] {
+        assert_eq!(
+            decode(b"", EncodingHints::new().content_type(header)).encoding.name(),
+            name,
+            "{header}"
+        );
+    }
+}
+
+#[test]
+fn xhtml_is_utf8_unless_its_xml_declaration_says_otherwise() {
+    let xhtml = EncodingHints::new().content_type("application/xhtml+xml");
+    assert_chosen(&[], xhtml, "UTF-8", Default);
+    assert_chosen(
+        &[b"<?xml version='1.0'?><meta charset=big5>", RUSSIAN_1251],
+        xhtml,
+        "UTF-8",
+        Default,
+    );
+}
+
+#[test]
+fn a_guess_uses_the_domain() {
+    let lithuanian = b"<p>Sveiki atvyk\xE6 \xE1 m\xFBs\xF8 svetain\xE6";
+    let from = |host| decode(lithuanian, EncodingHints::new().host(host)).encoding.name();
+    assert_eq!(from("Example.LT."), "windows-1257");
+    assert_eq!([from("example.рф"), from(&"x".repeat(99))], [from(""); 2]);
+}
+
+#[test]
+fn a_stored_page_is_utf8_just_if_most_of_it_is() {
+    let none = EncodingHints::new();
+    let (utf8, koi8) =
+        (none.content_type("text/html;charset=utf-8"), Encoding::for_label(b"koi8-r").unwrap());
+    let metas = [b"<meta charset=utf-8><meta charset=koi8-r>", RUSSIAN_1251].concat();
+    for (bytes, hints, name) in [
+        (&b"\xC3\xA9\xC3\xA9 \xFF"[..], none.identified(koi8), "UTF-8"),
+        (b"\xC3\xA9 \xFF", none.identified(koi8), "KOI8-R"),
+        (b"\xC3\xA9", none.force(koi8), "KOI8-R"),
+        (b"\xEF\xBB\xBF\xFF\xFF", none, "UTF-8"),
+        (b"ascii", none.identified(koi8), "KOI8-R"),
+        (b"cut\xE2\x80 \xE9 \xC3\xA9", utf8, "UTF-8"),
+        (b"cut \xE2", utf8.truncated(true), "UTF-8"),
+        (&metas, utf8, "KOI8-R"),
+        (RUSSIAN_1251, utf8, "windows-1251"),
+        (RUSSIAN_1251, none.content_type("application/xhtml+xml"), "windows-1251"),
+    ] {
+        assert_eq!(decode_stored(bytes, hints).encoding.name(), name, "{}", bytes.escape_ascii());
+    }
 }

@@ -1,5 +1,6 @@
 //! `tagsift extract`, `links` and `text`: pages and archives in bulk.
 
+use std::collections::HashSet;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -7,11 +8,14 @@ use std::path::PathBuf;
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
 use tagsift_extract::{
-    Compression, Event, Fields, Format, InvalidValue, Options, Run, RunError, Statuses,
+    Compression, Event, Field, Fields, Format, InvalidValue, Options, Run, RunError, Selection,
+    Statuses,
 };
 
 use crate::Failure;
 use crate::document::Decoding;
+use crate::markdown::Style;
+use crate::omissions::Omissions;
 use crate::progress::Progress;
 
 /// Print a JSON record a page, from HTML files, folders and WARC archives
@@ -20,12 +24,23 @@ use crate::progress::Progress;
 Examples:
   tagsift extract crawl.warc.gz > pages.jsonl
   tagsift extract --fields url,title,text mirror/
+  tagsift extract --fields url --select 'price=.price' --select 'image=main img@src' crawl.warc.gz
   tagsift extract --output-dir out --compress zstd crawl/*.warc.gz
   curl -s https://example.com | tagsift extract --url https://example.com")]
 pub(crate) struct Extract {
     /// The fields of each record, with commas between; the others cost nothing
-    #[arg(short, long, value_name = "LIST", default_value_t = Fields::ALL)]
+    #[arg(short, long, value_name = "LIST", default_value_t = Fields::DEFAULT, long_help = fields_help())]
     fields: Fields,
+
+    /// Put the text of each match of CSS, or the value of its ATTRIBUTE, in `selected` under NAME; may be repeated
+    #[arg(short, long, value_name = "NAME=CSS[@ATTRIBUTE]")]
+    select: Vec<Selection>,
+
+    #[command(flatten)]
+    omissions: Omissions,
+
+    #[command(flatten)]
+    style: Style,
 
     #[command(flatten)]
     bulk: Bulk,
@@ -47,14 +62,22 @@ pub(crate) struct Links {
 #[command(after_help = "\
 Examples:
   tagsift text page.html
+  tagsift text --main --drop 'figcaption, .ad' page.html
   tagsift text crawl.warc.gz | wc -w")]
 pub(crate) struct Text {
+    /// Only the main content, without navigation, notices and other boilerplate
+    #[arg(short, long)]
+    main: bool,
+
+    #[command(flatten)]
+    omissions: Omissions,
+
     #[command(flatten)]
     bulk: Bulk,
 }
 
 #[derive(Args)]
-struct Bulk {
+pub(crate) struct Bulk {
     /// HTML files, WARC archives (plain, gzip or zstd) and folders of them, or - for standard input
     #[arg(value_name = "INPUT", default_value = "-")]
     inputs: Vec<PathBuf>,
@@ -98,37 +121,54 @@ enum Compress {
     Zstd,
 }
 
+fn fields_help() -> String {
+    let others = Fields::ALL.iter().filter(|&field| !Fields::DEFAULT.contains(field));
+    let others = Vec::from_iter(others.map(Field::name)).join(", ");
+    format!(
+        "The fields of each record, with commas between; the others cost nothing\n\nThese come only when they are named: {others}"
+    )
+}
+
 fn address(text: &str) -> Result<String, InvalidValue> {
     tagsift_extract::internal::check_address(text).map(|()| text.into())
 }
 
 impl Extract {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        self.bulk.run(Format::Json, self.fields)
+        let mut names = HashSet::new();
+        if let Some(again) = self.select.iter().find(|selection| !names.insert(&selection.name)) {
+            return Err(Failure::Call(format!("--select gives the name {:?} twice", again.name)));
+        }
+        if self.fields.contains(Field::Selected) && self.select.is_empty() {
+            return Err(Failure::Call("the field selected needs --select NAME=CSS".into()));
+        }
+        let mut options = self.style.apply(self.omissions.options()?);
+        (options.fields, options.select) = (self.fields, self.select);
+        self.bulk.run(Format::Json, options)
     }
 }
 
 impl Links {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        self.bulk.run(Format::Links, Fields::ALL)
+        self.bulk.run(Format::Links, Options::default())
     }
 }
 
 impl Text {
     pub(crate) fn run(self) -> Result<(), Failure> {
-        self.bulk.run(Format::Text, Fields::ALL)
+        let format = if self.main { Format::MainText } else { Format::Text };
+        self.bulk.run(format, self.omissions.options()?)
     }
 }
 
 impl Bulk {
-    fn run(self, format: Format, fields: Fields) -> Result<(), Failure> {
+    /// `options` say what to take from a page. The rest of them are set here.
+    pub(crate) fn run(self, format: Format, mut options: Options) -> Result<(), Failure> {
         if self.url.is_some() && (self.inputs.len() > 1 || self.inputs[0].is_dir()) {
             return Err(Failure::Call(
                 "--url is the address of a single document; give one file".into(),
             ));
         }
-        let mut options = Options::default();
-        options.fields = fields;
         options.statuses = self.status;
         options.max_page_size = self.max_page_size.0.try_into().unwrap_or(usize::MAX);
         options.encoding = self.decoding.encoding;

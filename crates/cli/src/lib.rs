@@ -7,7 +7,10 @@ mod document;
 mod extract;
 mod failure;
 mod json;
+mod markdown;
+mod omissions;
 mod progress;
+mod select;
 mod tokens;
 mod trace;
 mod tree;
@@ -36,6 +39,8 @@ enum Command {
     Extract(extract::Extract),
     Links(extract::Links),
     Text(extract::Text),
+    Markdown(markdown::Markdown),
+    Select(select::Select),
     Tokens(tokens::Tokens),
     Check(check::Check),
     Trace(trace::Trace),
@@ -59,6 +64,8 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Extract(extract) => extract.run(),
         Command::Links(links) => links.run(),
         Command::Text(text) => text.run(),
+        Command::Markdown(markdown) => markdown.run(),
+        Command::Select(select) => select.run(),
         Command::Tokens(tokens) => tokens.run(),
         Command::Check(check) => check.run(),
         Command::Trace(trace) => trace.run(),

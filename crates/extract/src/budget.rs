@@ -43,13 +43,27 @@ impl<'a> Budget<'a> {
         self.used = self.used.saturating_add(bytes);
         let fits =
             self.used <= self.limit && self.lease.cover(self.used.saturating_add(self.copies));
-        if fits { Ok(()) } else { Err(OverBudget { limit: self.limit }) }
+        if fits { Ok(()) } else { Err(self.refusal()) }
+    }
+
+    pub(crate) fn refusal(&self) -> OverBudget {
+        OverBudget { limit: self.limit }
+    }
+
+    /// Allows the page as much as a large one, however small it is.
+    pub(crate) fn widest(self) -> Self {
+        Self { limit: self.limit.max(CEILING), ..self }
+    }
+
+    /// Takes back a charge for bytes that have been freed.
+    pub(crate) fn refund(&mut self, bytes: usize) {
+        self.used -= bytes;
     }
 
     /// Charges for bytes that are freed before the next charge.
     pub(crate) fn borrow(&mut self, bytes: usize) -> Result<(), OverBudget> {
         self.charge(bytes)?;
-        self.used -= bytes;
+        self.refund(bytes);
         Ok(())
     }
 
@@ -65,20 +79,17 @@ impl<'a> Budget<'a> {
 /// The refusal of a page whose record would take too much memory.
 ///
 /// The limit is 32 times the page's size and 4 MiB besides, but no more than 384 MiB or 6 times its
-/// size, whichever is more. It takes a page of little but links, or a very long `base`.
+/// size, whichever is more. With selections it is at least 384 MiB.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OverBudget {
     limit: usize,
 }
 
-/// URLs are what usually takes a page [over its budget](OverBudget).
-pub type TooManyUrls = OverBudget;
-
 impl fmt::Display for OverBudget {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,
-            "the page's URLs and text would take more than {} bytes, the limit for its size; \
+            "the page's tree, URLs and text would take more than {} bytes, the limit for its size; \
              ask for fewer fields to read it",
             self.limit
         )

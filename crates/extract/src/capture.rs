@@ -9,8 +9,9 @@ use encoding_rs::{UTF_16BE, UTF_16LE};
 
 use crate::budget::Lease;
 use crate::input::{self, Content, SAMPLE};
+use crate::page::Delivery;
 use crate::warc::{Codings, Flaw};
-use crate::{Counts, Options, Page, Problem, ProblemKind, Record, Skip};
+use crate::{Counts, Headers, Options, Page, Problem, ProblemKind, Record, Skip};
 
 /// What an input holds, piece by piece.
 pub(crate) enum Item<'a> {
@@ -52,6 +53,15 @@ pub(crate) struct Origin {
     pub(crate) place: Option<(u64, u64)>,
     /// The offset to name in messages.
     pub(crate) offset: Option<u64>,
+    pub(crate) details: Box<Details>,
+}
+
+/// What is kept of the headers only if a field asks for it, or a page is unusual.
+#[derive(Default)]
+pub(crate) struct Details {
+    pub(crate) delivery: Delivery,
+    pub(crate) headers: Headers,
+    pub(crate) warc_headers: Headers,
 }
 
 impl Item<'_> {
@@ -71,10 +81,21 @@ impl Item<'_> {
         let Self::Page(Capture { body, content_type, origin, .. }) = self else {
             return size_of::<Self>();
         };
-        let strings = [content_type, &origin.id, &origin.url, &origin.date];
+        let Details { delivery, headers, warc_headers } = &*origin.details;
+        let strings = [
+            content_type,
+            &origin.id,
+            &origin.url,
+            &origin.date,
+            &delivery.location,
+            &delivery.refresh,
+        ];
         size_of::<Self>()
+            + size_of::<Details>()
+            + headers.0.size()
+            + warc_headers.0.size()
             + body.len()
-            + strings.into_iter().flatten().map(String::len).sum::<usize>()
+            + strings.into_iter().flatten().chain(&delivery.robots).map(String::len).sum::<usize>()
     }
 
     /// Gives a record, a problem, both or neither, and counts them. If `lease` falls short, it gives
@@ -127,10 +148,14 @@ impl Capture<'_> {
         let page = Page {
             url: origin.url.as_deref(),
             content_type: self.content_type.as_deref(),
-            encoding: options.encoding,
-            fields: options.fields,
+            ..options.page()
         };
-        let skip = self.reason_to_skip(&page, &html, flaw);
+        let Details { delivery, headers, warc_headers } = &*origin.details;
+        let (html, flaw, skip) = match self.reason_to_skip(&page, &html, flaw) {
+            // A redirect is a record whatever its body is.
+            Some(_) if delivery.location.is_some() => (Cow::Borrowed(&[][..]), None, None),
+            skip => (html, flaw, skip),
+        };
         if let Some(reason) = skip.filter(|_| flaw != Some(Flaw::Corrupt)) {
             counts.skip(reason);
             return (None, None);
@@ -158,17 +183,19 @@ impl Capture<'_> {
             return (None, damage);
         }
 
-        let mut record = match page.extract_leased(&html, lease) {
+        let truncated = origin.truncated || flaw.is_some();
+        let mut record = match page.extract_delivered(&html, delivery, truncated, lease) {
             Ok(record) => record,
             Err(refusal) => return (None, problem(ProblemKind::Refused, &refusal.to_string())),
         };
-        let Origin { status, truncated, place, .. } = *origin;
+        let Origin { status, place, .. } = *origin;
         (record.id, record.date, record.status) = (origin.id.clone(), origin.date.clone(), status);
-        record.truncated = Some(truncated || flaw.is_some());
+        record.truncated = Some(truncated);
+        (record.headers, record.warc_headers) = (headers.clone(), warc_headers.clone());
         record.source = Some(source.into());
         (record.offset, record.length) = place.unzip();
         counts.pages += 1;
-        counts.truncated += u64::from(truncated || flaw.is_some());
+        counts.truncated += u64::from(truncated);
         counts.html_bytes += html.len() as u64;
         (Some(record), damage)
     }

@@ -26,9 +26,21 @@ pub enum Field {
     Text,
     Links,
     Resources,
+    Html,
+    Headers,
+    WarcHeaders,
+    Robots,
+    Redirect,
+    Selected,
+    Markdown,
+    MainText,
+    MainMarkdown,
+    Description,
+    Author,
+    Published,
 }
 
-const NAMES: [(Field, &str); 17] = [
+const NAMES: [(Field, &str); 29] = [
     (Field::Id, "id"),
     (Field::Url, "url"),
     (Field::Date, "date"),
@@ -46,6 +58,18 @@ const NAMES: [(Field, &str); 17] = [
     (Field::Text, "text"),
     (Field::Links, "links"),
     (Field::Resources, "resources"),
+    (Field::Html, "html"),
+    (Field::Headers, "headers"),
+    (Field::WarcHeaders, "warc_headers"),
+    (Field::Robots, "robots"),
+    (Field::Redirect, "redirect"),
+    (Field::Selected, "selected"),
+    (Field::Markdown, "markdown"),
+    (Field::MainText, "main_text"),
+    (Field::MainMarkdown, "main_markdown"),
+    (Field::Description, "description"),
+    (Field::Author, "author"),
+    (Field::Published, "published"),
 ];
 
 impl Field {
@@ -83,11 +107,55 @@ pub struct Fields {
 }
 
 impl Fields {
+    /// The fields from `id` to `resources`. The others come only when they are asked for.
+    pub const DEFAULT: Self = Self { bits: (1 << Field::Html as u32) - 1, link_details: true };
+
     /// Every field.
     pub const ALL: Self = Self { bits: (1 << NAMES.len()) - 1, link_details: true };
 
     /// Only `links`, and of each only the `url`. No text is read for it, so it is the fastest.
     pub const LINK_URLS: Self = Self { bits: 1 << Field::Links as u32, link_details: false };
+
+    /// Those that are read from single elements.
+    pub(crate) const OF_ELEMENTS: Self = {
+        use Field::*;
+        Self::of(&[Title, Lang, Canonical, Meta, JsonLd, Links, Resources, Robots, Redirect])
+    };
+
+    /// Those that hold URLs of the page.
+    pub(crate) const WITH_URLS: Self = {
+        use Field::*;
+        Self::of(&[Canonical, Links, Resources, Redirect, Markdown, MainMarkdown])
+    };
+
+    pub(crate) const DECLARED: Self =
+        Self::of(&[Field::Description, Field::Author, Field::Published]);
+
+    /// Those that take the page's tree.
+    pub(crate) const OF_TREE: Self = {
+        let bits = Self::OF_ELEMENTS.bits | Self::WITH_URLS.bits | Self::DECLARED.bits;
+        Self { bits, link_details: true }
+            .with(Field::Text)
+            .with(Field::MainText)
+            .with(Field::Selected)
+    };
+
+    const fn of(fields: &[Field]) -> Self {
+        match fields {
+            [] => Self { bits: 0, link_details: true },
+            [first, rest @ ..] => Self::of(rest).with(*first),
+        }
+    }
+
+    /// The set with `field` in it.
+    #[must_use]
+    pub const fn with(self, field: Field) -> Self {
+        Self { bits: self.bits | 1 << field as u32, ..self }
+    }
+
+    pub(crate) fn intersects(self, other: Self) -> bool {
+        self.bits & other.bits != 0
+    }
 
     /// Whether `field` is in the set.
     pub fn contains(self, field: Field) -> bool {
@@ -102,7 +170,7 @@ impl Fields {
 
 impl Default for Fields {
     fn default() -> Self {
-        Self::ALL
+        Self::DEFAULT
     }
 }
 
@@ -114,8 +182,7 @@ impl From<Field> for Fields {
 
 impl FromIterator<Field> for Fields {
     fn from_iter<I: IntoIterator<Item = Field>>(fields: I) -> Self {
-        let bits = fields.into_iter().fold(0, |bits, field| bits | 1 << field as u32);
-        Self { bits, link_details: true }
+        fields.into_iter().fold(Self::of(&[]), Self::with)
     }
 }
 
@@ -139,7 +206,8 @@ impl fmt::Debug for Fields {
     }
 }
 
-/// A string that does not parse as [`Fields`], [`Statuses`](crate::Statuses) or an address.
+/// A string that does not parse as [`Fields`], a list of statuses, a [`Selection`](crate::Selection)
+/// or an address.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct InvalidValue(pub(crate) String);
 

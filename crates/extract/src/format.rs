@@ -1,10 +1,11 @@
-//! Records as JSON Lines, as URLs or as text. No control character of a page comes out raw.
+//! Records as JSON Lines, or one field as plain text. No control character of a page comes out raw.
 
 use std::ops::Range;
 
 use crate::escape;
-use crate::record::{Cells, Value};
+use crate::record::Value;
 use crate::scan::{BLOCK, Scanner};
+use crate::table::Cells;
 use crate::{Field, Fields, Record};
 
 /// How a record is written.
@@ -17,6 +18,14 @@ pub enum Format {
     Links,
     /// The text, and an empty line. Control characters but for tab and line feed become U+FFFD.
     Text,
+    /// As `Text`, with the main text.
+    MainText,
+    /// As `Text`, with the Markdown.
+    Markdown,
+    /// As `Text`, with the main content's Markdown.
+    MainMarkdown,
+    /// Each selected value, and a line feed. Control characters are replaced as in `Text`.
+    Selected,
 }
 
 impl Format {
@@ -26,14 +35,17 @@ impl Format {
         match self {
             Self::Json => writer.json(record),
             Self::Links => {
-                for [url, ..] in &record.links.rows {
-                    writer.line(&record.links.strings, url.clone().unwrap_or_default());
+                for [url, ..] in &record.links.0.rows {
+                    writer.line(&record.links.0.strings, url.clone().unwrap_or_default());
                 }
             }
-            Self::Text => {
-                if let Some(text) = record.text.as_deref().filter(|text| !text.is_empty()) {
-                    writer.line(text, 0..text.len());
-                    writer.out.push(b'\n');
+            Self::Text => writer.paragraph(record.text.as_deref()),
+            Self::MainText => writer.paragraph(record.main_text.as_deref()),
+            Self::Markdown => writer.paragraph(record.markdown.as_deref()),
+            Self::MainMarkdown => writer.paragraph(record.main_markdown.as_deref()),
+            Self::Selected => {
+                for value in record.selected.iter().flat_map(|(_, values)| values) {
+                    writer.line(value, 0..value.len());
                 }
             }
         }
@@ -45,11 +57,19 @@ impl Format {
             Self::Json => asked,
             Self::Links => Fields::LINK_URLS,
             Self::Text => Field::Text.into(),
+            Self::MainText => Field::MainText.into(),
+            Self::Markdown => Field::Markdown.into(),
+            Self::MainMarkdown => Field::MainMarkdown.into(),
+            Self::Selected => Field::Selected.into(),
         }
     }
 
     pub(crate) fn extension(self) -> &'static str {
-        if self == Self::Json { ".jsonl" } else { ".txt" }
+        match self {
+            Self::Json => ".jsonl",
+            Self::Markdown | Self::MainMarkdown => ".md",
+            _ => ".txt",
+        }
     }
 }
 
@@ -57,10 +77,14 @@ impl Format {
 pub(crate) fn written_size(record: &Record) -> usize {
     const CELL: usize = r#","attribute":"""#.len();
     let cell = |text: Option<&str>| CELL + text.map_or(0, escape::json_size);
+    let list = |list: &[String]| list.iter().map(|text| cell(Some(text))).sum::<usize>();
     let size = |field| match record.get(field) {
         Value::Bool(_) | Value::Number(_) => CELL,
         Value::Text(text) => cell(text),
-        Value::List(list) => list.iter().map(|text| cell(Some(text))).sum(),
+        Value::List(items) => list(items),
+        Value::Lists(lists) => {
+            lists.iter().map(|(name, items)| cell(Some(name)) + list(items)).sum()
+        }
         Value::Rows(_, cells) => cells.map(cell).sum(),
     };
     record.fields.iter().map(size).sum()
@@ -81,19 +105,31 @@ impl Writer<'_> {
                 Value::Bool(Some(flag)) => self.raw(if flag { "true" } else { "false" }),
                 Value::Number(Some(number)) => self.raw(itoa::Buffer::new().format(number)),
                 Value::Text(Some(text)) => self.string(text, 0..text.len()),
-                Value::List(list) => {
-                    self.raw("[");
-                    for text in list {
-                        self.string(text, 0..text.len());
+                Value::List(list) => self.list(list),
+                Value::Lists(lists) => {
+                    self.raw("{");
+                    for (name, list) in lists.iter() {
+                        self.string(name, 0..name.len());
+                        self.raw(":");
+                        self.list(list);
                         self.raw(",");
                     }
-                    self.close("]");
+                    self.close("}");
                 }
                 Value::Rows(keys, cells) => self.objects(keys, &cells),
             }
             self.raw(",");
         }
         self.close("}\n");
+    }
+
+    fn list(&mut self, list: &[String]) {
+        self.raw("[");
+        for text in list {
+            self.string(text, 0..text.len());
+            self.raw(",");
+        }
+        self.close("]");
     }
 
     fn objects(&mut self, keys: &[&str], cells: &Cells<'_>) {
@@ -142,6 +178,14 @@ impl Writer<'_> {
         self.raw("\"");
         escape::json(self.out, self.scanner, text, range);
         self.raw("\"");
+    }
+
+    fn paragraph(&mut self, text: Option<&str>) {
+        if let Some(text) = text.map(|text| text.trim_end_matches('\n')).filter(|it| !it.is_empty())
+        {
+            self.line(text, 0..text.len());
+            self.raw("\n");
+        }
     }
 
     fn line(&mut self, text: &str, range: Range<usize>) {

@@ -1,8 +1,8 @@
-//! HTML pages and WARC archives to text, links and metadata, in one pass and with no DOM.
+//! HTML pages and WARC archives to text, links and metadata, as a browser's tree has them.
 //!
 //! | To read | Use |
 //! |---|---|
-//! | one page, as a `&str` or as bytes | [`Page`] |
+//! | one page, as a `&str`, as bytes or as a node of a DOM | [`Page`] |
 //! | one archive, record by record | [`Records`] |
 //! | files, folders and archives on all cores, into a writer or a folder | [`Run`] |
 //!
@@ -16,7 +16,7 @@
 //! assert_eq!(record.title.as_deref(), Some("Tea"));
 //! assert_eq!(record.text.as_deref(), Some("Green\nSee more"));
 //! assert!(record.links.keys().eq(["https://example.com/about"]));
-//! # Ok::<(), tagsift_extract::OverBudget>(())
+//! # Ok::<(), tagsift_extract::PageError>(())
 //! ```
 
 // The budget and the formats have parts that only runs use.
@@ -29,6 +29,8 @@ mod format;
 mod page;
 mod record;
 mod scan;
+mod selection;
+mod table;
 
 #[cfg(feature = "archive")]
 mod capture;
@@ -49,12 +51,15 @@ mod run;
 #[cfg(feature = "archive")]
 mod warc;
 
-pub use budget::{OverBudget, TooManyUrls};
+pub use budget::OverBudget;
 pub use encoding_rs::Encoding;
 pub use fields::{Field, Fields, InvalidValue};
 pub use format::Format;
-pub use page::Page;
-pub use record::{Record, Table};
+pub use page::{Page, PageError, TooManyUrls};
+pub use record::Record;
+pub use selection::{Part, Selected, Selection};
+pub use table::{Header, Headers, Link, Links, Meta, Metas, Resource, Resources};
+pub use tagsift::Selector;
 
 #[cfg(feature = "archive")]
 pub use self::{
@@ -70,7 +75,8 @@ pub use self::{
 pub mod internal {
     pub use crate::escape::{escape_json, printable};
     pub use crate::page::check_address;
-    pub use crate::record::{Cells, Value};
+    pub use crate::record::Value;
     #[cfg(feature = "archive")]
     pub use crate::run::total_size;
+    pub use crate::table::Cells;
 }

@@ -6,13 +6,13 @@ use std::str::FromStr;
 
 use encoding_rs::Encoding;
 
-use crate::{Fields, InvalidValue};
+use crate::{Fields, InvalidValue, Page, Part, Selection, Selector};
 
 /// Settings for reading archives and files.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// The fields to fill. All by default.
+    /// The fields to fill. [`Fields::DEFAULT`] by default.
     pub fields: Fields,
     /// The HTTP statuses of the pages to read. 2xx by default.
     pub statuses: Statuses,
@@ -24,33 +24,72 @@ pub struct Options {
     pub url: Option<String>,
     /// The HTTP `Content-Type` of a page that is not in an archive.
     pub content_type: Option<String>,
+    /// See [`Page::keep_hidden`].
+    pub keep_hidden: bool,
+    /// See [`Page::drop`].
+    pub drop: Option<Selector>,
+    /// See [`Page::select`].
+    pub select: Vec<Selection>,
+    /// See [`Page::no_links`].
+    pub no_links: bool,
+    /// See [`Page::no_images`].
+    pub no_images: bool,
 }
 
 impl Default for Options {
     fn default() -> Self {
         Self {
-            fields: Fields::ALL,
+            fields: Fields::DEFAULT,
             statuses: Statuses::default(),
             max_page_size: 64 << 20,
             encoding: None,
             url: None,
             content_type: None,
+            keep_hidden: false,
+            drop: None,
+            select: Vec::new(),
+            no_links: false,
+            no_images: false,
         }
     }
 }
 
 impl Options {
+    /// The same settings, for one page.
+    pub fn page(&self) -> Page<'_> {
+        let Self { fields, encoding, keep_hidden, no_links, no_images, .. } = *self;
+        let (url, content_type) = (self.url.as_deref(), self.content_type.as_deref());
+        let (drop, select) = (self.drop.as_ref(), self.select.as_slice());
+        Page { url, content_type, encoding, fields, keep_hidden, drop, select, no_links, no_images }
+    }
+
     /// One line that differs wherever the output could. An output folder stores it, so an option
     /// that is added must leave it as it was unless that option is used.
     pub(crate) fn describe(&self) -> String {
-        let Self { fields, statuses, max_page_size, encoding, url, content_type } = self;
+        let Self { fields, statuses, max_page_size, encoding, url, content_type, .. } = self;
         let mut line = format!("fields {fields}; status {statuses}; max page size {max_page_size}");
         for (name, value) in [
             ("encoding", encoding.map(Encoding::name)),
             ("url", url.as_deref()),
             ("content type", content_type.as_deref()),
+            ("drop", self.drop.as_ref().map(Selector::as_str)),
         ] {
             line.extend(value.map(|value| format!("; {name} {value:?}")));
+        }
+        for (name, is_on) in [
+            ("keep hidden", self.keep_hidden),
+            ("no links", self.no_links),
+            ("no images", self.no_images),
+        ] {
+            line.extend(is_on.then(|| format!("; {name}")));
+        }
+        for Selection { name, selector, part } in &self.select {
+            let part = match part {
+                Part::Text => "the text".into(),
+                Part::Html => "the HTML".into(),
+                Part::Attribute(attribute) => format!("{attribute:?}"),
+            };
+            line += &format!("; select {name:?} as {part} of {:?}", selector.as_str());
         }
         line
     }

@@ -1,13 +1,14 @@
 //! What is kept of a page.
 
-use std::fmt;
-use std::ops::Range;
+use serde::ser::{Serialize, SerializeMap, Serializer};
 
-use crate::{Field, Fields};
+use crate::table::Cells;
+use crate::{Field, Fields, Headers, Links, Metas, Resources, Selected};
 
 /// What was extracted from one page.
 ///
-/// A field that is unknown is `None`. One that was not asked for may be `None` or empty.
+/// A field that is unknown is `None`. One that was not asked for may be `None` or empty. It
+/// serializes as a map of the fields that were asked for, as [`Format::Json`](crate::Format) writes it.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Record {
@@ -37,17 +38,40 @@ pub struct Record {
     pub lang: Option<String>,
     /// The URL of the first `<link rel=canonical>`.
     pub canonical: Option<String>,
-    /// The `meta` elements: `[name, content]`. The name comes from `name`, `property`,
-    /// `http-equiv` or `itemprop`.
-    pub meta: Table<2>,
+    /// The names and contents of the `meta` elements.
+    pub meta: Metas,
     /// The source of each `<script type="application/ld+json">`.
     pub json_ld: Vec<String>,
     /// What a reader sees: a line a block, with white space collapsed outside `pre`.
     pub text: Option<String>,
-    /// The `a` and `area` elements, in order: `[url, text, rel]`.
-    pub links: Table<3>,
-    /// Every other URL, in order: `[url, tag, attribute]`.
-    pub resources: Table<3>,
+    /// The `a` and `area` elements, in the order of the tree.
+    pub links: Links,
+    /// Every other URL, in the order of the tree.
+    pub resources: Resources,
+    /// The page, decoded.
+    pub html: Option<String>,
+    /// The fields of the HTTP response's header, in order.
+    pub headers: Headers,
+    /// The fields of the WARC record's header, in order.
+    pub warc_headers: Headers,
+    /// The directives for all robots, in lower case: those of `X-Robots-Tag`, then those of `meta`.
+    pub robots: Vec<String>,
+    /// The URL that `Location`, `Refresh` or a meta refresh leads to.
+    pub redirect: Option<String>,
+    /// The values of each [`Selection`](crate::Selection).
+    pub selected: Selected,
+    /// What `text` holds, with its structure.
+    pub markdown: Option<String>,
+    /// `text` without navigation, notices and other boilerplate.
+    pub main_text: Option<String>,
+    /// What `main_text` holds, with its structure.
+    pub main_markdown: Option<String>,
+    /// The description that the page declares.
+    pub description: Option<String>,
+    /// The author that the page declares.
+    pub author: Option<String>,
+    /// The date of publication that the page declares, in ISO 8601.
+    pub published: Option<String>,
 }
 
 /// The value of any field, for code that converts whole records to another format.
@@ -63,6 +87,8 @@ pub enum Value<'a> {
     List(&'a [String]),
     /// A list of objects that have these keys, and their values one row after another.
     Rows(&'static [&'static str], Cells<'a>),
+    /// An object of lists of strings.
+    Lists(&'a Selected),
 }
 
 impl Record {
@@ -83,86 +109,45 @@ impl Record {
             Field::Title => Value::Text(self.title.as_deref()),
             Field::Lang => Value::Text(self.lang.as_deref()),
             Field::Canonical => Value::Text(self.canonical.as_deref()),
-            Field::Meta => Value::Rows(&["name", "content"], self.meta.cells()),
+            Field::Meta => Value::Rows(Metas::KEYS, self.meta.0.cells()),
             Field::JsonLd => Value::List(&self.json_ld),
             Field::Text => Value::Text(self.text.as_deref()),
-            Field::Links => Value::Rows(&["url", "text", "rel"], self.links.cells()),
-            Field::Resources => Value::Rows(&["url", "tag", "attribute"], self.resources.cells()),
+            Field::Links => Value::Rows(Links::KEYS, self.links.0.cells()),
+            Field::Resources => Value::Rows(Resources::KEYS, self.resources.0.cells()),
+            Field::Headers => Value::Rows(Headers::KEYS, self.headers.0.cells()),
+            Field::WarcHeaders => Value::Rows(Headers::KEYS, self.warc_headers.0.cells()),
+            Field::Robots => Value::List(&self.robots),
+            Field::Selected => Value::Lists(&self.selected),
+            Field::Html => Value::Text(self.html.as_deref()),
+            Field::Redirect => Value::Text(self.redirect.as_deref()),
+            Field::Markdown => Value::Text(self.markdown.as_deref()),
+            Field::MainText => Value::Text(self.main_text.as_deref()),
+            Field::MainMarkdown => Value::Text(self.main_markdown.as_deref()),
+            Field::Description => Value::Text(self.description.as_deref()),
+            Field::Author => Value::Text(self.author.as_deref()),
+            Field::Published => Value::Text(self.published.as_deref()),
         }
     }
 }
 
-/// Rows of `N` strings that share one allocation. Only a link's `rel` is ever `None`.
-#[derive(Clone, Default)]
-pub struct Table<const N: usize> {
-    pub(crate) strings: String,
-    pub(crate) rows: Vec<[Option<Range<usize>>; N]>,
-}
-
-impl<const N: usize> Table<N> {
-    /// What a row takes besides its strings, in bytes.
-    pub(crate) const ROW_SIZE: usize = size_of::<[Option<Range<usize>>; N]>();
-
-    /// The number of rows.
-    pub fn len(&self) -> usize {
-        self.rows.len()
-    }
-
-    /// Whether there are no rows.
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
-    }
-
-    /// The rows, in order.
-    pub fn iter(&self) -> impl ExactSizeIterator<Item = [Option<&str>; N]> {
-        self.rows.iter().map(|row| row.clone().map(|cell| Some(&self.strings[cell?])))
-    }
-
-    /// The first string of each row: the URLs of links and resources, the names of `meta`.
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.rows.iter().map(|row| &self.strings[row[0].clone().unwrap_or_default()])
-    }
-
-    fn cells(&self) -> Cells<'_> {
-        Cells { strings: &self.strings, cells: self.rows.as_flattened().iter() }
-    }
-
-    /// Stores a string for use in a row.
-    pub(crate) fn store(&mut self, string: &str) -> Option<Range<usize>> {
-        self.strings.push_str(string);
-        Some(self.strings.len() - string.len()..self.strings.len())
+impl Serialize for Record {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.fields.iter().count()))?;
+        for field in self.fields.iter() {
+            let key = field.name();
+            match (self.get(field), field) {
+                (Value::Bool(flag), _) => map.serialize_entry(key, &flag),
+                (Value::Number(number), _) => map.serialize_entry(key, &number),
+                (Value::Text(text), _) => map.serialize_entry(key, &text),
+                (Value::List(list), _) => map.serialize_entry(key, list),
+                (Value::Lists(lists), _) => map.serialize_entry(key, lists),
+                (Value::Rows(..), Field::Meta) => map.serialize_entry(key, &self.meta),
+                (Value::Rows(..), Field::Links) => map.serialize_entry(key, &self.links),
+                (Value::Rows(..), Field::Resources) => map.serialize_entry(key, &self.resources),
+                (Value::Rows(..), Field::Headers) => map.serialize_entry(key, &self.headers),
+                (Value::Rows(..), _) => map.serialize_entry(key, &self.warc_headers),
+            }?;
+        }
+        map.end()
     }
 }
-
-impl<const N: usize> PartialEq for Table<N> {
-    fn eq(&self, other: &Self) -> bool {
-        self.cells().eq(other.cells())
-    }
-}
-
-impl<const N: usize> fmt::Debug for Table<N> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self.iter()).finish()
-    }
-}
-
-/// The strings of a [`Table`], one row after another.
-#[derive(Clone, Debug)]
-pub struct Cells<'a> {
-    pub(crate) strings: &'a str,
-    pub(crate) cells: std::slice::Iter<'a, Option<Range<usize>>>,
-}
-
-impl<'a> Iterator for Cells<'a> {
-    type Item = Option<&'a str>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        Some(self.cells.next()?.clone().map(|cell| &self.strings[cell]))
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        self.cells.size_hint()
-    }
-}
-
-impl ExactSizeIterator for Cells<'_> {}

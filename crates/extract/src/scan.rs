@@ -33,17 +33,6 @@ impl Scanner {
         Self(Level::new())
     }
 
-    /// HTML's white space, and the spaces among it.
-    #[inline(always)]
-    pub(crate) fn white_space(self, bytes: &[u8]) -> (u64, u64) {
-        dispatch!(self.0, simd => {
-            let block = load(simd, bytes);
-            let spaces = block.simd_eq(b' ');
-            let controls = (block - b'\t').simd_le(b'\r' - b'\t') & !block.simd_eq(0x0b);
-            ((spaces | controls).to_bitmask(), spaces.to_bitmask())
-        })
-    }
-
     /// Quotes, backslashes, control characters, and the byte that C1 controls start with.
     #[inline(always)]
     pub(crate) fn escapes(self, bytes: &[u8]) -> u64 {

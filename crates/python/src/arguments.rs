@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyMemoryView, PyString};
 use tagsift::{Encoding, EncodingHints};
-use tagsift_extract::{Field, Fields, InvalidValue};
+use tagsift_extract::InvalidValue;
 
 /// A `str`, in which each lone surrogate has become U+FFFD.
 pub(crate) enum Text {
@@ -108,20 +108,6 @@ pub(crate) fn encoding(label: Option<&str>) -> PyResult<Option<&'static Encoding
 pub(crate) fn hints(content_type: Option<Text>, label: Option<&str>) -> PyResult<EncodingHints> {
     let hints = EncodingHints::new().content_type(content_type.as_ref().map_or("", Text::as_str));
     Ok(encoding(label)?.map_or(hints, |forced| hints.force(forced)))
-}
-
-/// Field names, as an iterable or as one string with commas. `None` is all of them.
-pub(crate) fn fields(names: Option<&Bound<'_, PyAny>>) -> PyResult<Fields> {
-    let Some(names) = names else { return Ok(Fields::ALL) };
-    if let Ok(list) = names.cast::<PyString>() {
-        return list.to_str()?.parse().map_err(invalid);
-    }
-    let parse = |name: Bound<'_, PyAny>| name.extract::<&str>()?.parse::<Field>().map_err(invalid);
-    let fields: Fields = names.try_iter()?.map(|name| parse(name?)).collect::<PyResult<_>>()?;
-    match fields.iter().next() {
-        Some(_) => Ok(fields),
-        None => Err(PyValueError::new_err(format!("name at least one of {}", Fields::ALL))),
-    }
 }
 
 pub(crate) fn invalid(error: InvalidValue) -> PyErr {

@@ -5,6 +5,7 @@ mod arguments;
 mod dom;
 mod page;
 mod record;
+mod settings;
 mod tokens;
 
 use pyo3::prelude::*;
@@ -23,7 +24,7 @@ mod _tagsift {
     #[pymodule_export]
     use crate::dom::{Document, Node, parse};
     #[pymodule_export]
-    use crate::page::{extract, links, text};
+    use crate::page::{extract, links, main_markdown, main_text, markdown, text};
     #[pymodule_export]
     use crate::tokens::{
         Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Stream, Token,

@@ -3,7 +3,7 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyString};
 use tagsift_extract::internal::{Cells, Value};
 use tagsift_extract::{Field, Fields, Record};
 
@@ -37,6 +37,7 @@ pub(crate) fn to_dict<'py>(py: Python<'py>, record: &Record) -> PyResult<Bound<'
             Value::Number(number) => number.into_bound_py_any(py)?,
             Value::Text(text) => text.into_bound_py_any(py)?,
             Value::List(items) => PyList::new(py, items)?.into_any(),
+            Value::Lists(lists) => lists.iter().into_py_dict(py)?.into_any(),
             Value::Rows(_, cells) => rows(py, &keys.columns, cells)?.into_any(),
         };
         dict.set_item(&keys.name, value)?;

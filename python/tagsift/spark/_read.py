@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 import pyarrow as pa
@@ -25,6 +25,11 @@ def read_warc(
     paths: Path | Iterable[Path],
     *,
     fields: str | Iterable[str] | None = None,
+    select: Mapping[str, str] | None = None,
+    keep_hidden: bool = False,
+    drop: str | None = None,
+    markdown_links: bool = True,
+    markdown_images: bool = True,
     status: int | str = "2xx",
     encoding: str | None = None,
     max_page_size: int | None = None,
@@ -46,6 +51,11 @@ def read_warc(
     read = partial(
         tagsift.read_warc,
         fields=fields,
+        select=dict(select) if isinstance(select, Mapping) else select,
+        keep_hidden=keep_hidden,
+        drop=drop,
+        markdown_links=markdown_links,
+        markdown_images=markdown_images,
         status=status,
         encoding=encoding,
         max_page_size=max_page_size,

@@ -1,26 +1,41 @@
-//! From one page to its record.
+//! From one page to its record: it is decoded, its tree is built, and each field is read from that.
 
-mod element;
+mod css;
+mod elements;
+mod error;
+mod links;
+mod metadata;
 mod plain_url;
+mod reading;
 mod resolve;
 mod resources;
-mod text;
-mod walk;
+mod robots;
+mod scrape;
+mod start_tags;
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8};
-use resolve::Resolver;
+use encoding_rs::Encoding;
+pub use error::{PageError, TooManyUrls};
+use reading::Reading;
+use resolve::Address;
 pub use resolve::check_address;
-use tagsift::EncodingHints;
-use walk::{Urls, Walk};
+use tagsift::dom::{Document, Node, Parser};
+use tagsift::{ContentType, EncodingHints, Selector};
 
-use crate::budget::{Budget, Lease, OverBudget};
-use crate::{Field, Fields, Record, Table, escape, format};
+use crate::budget::{Budget, Lease};
+use crate::{Field, Fields, Record, Selected, Selection, escape, format};
 
 pub(crate) const XHTML: &str = "application/xhtml+xml";
 
-/// What is known of a page besides its content, and what to take from it.
+/// What a node is charged, in bytes. Real pages take about 40. With this much, the budget has room
+/// for a node in every second byte, which is all that `<p>x` can make.
+const NODE_COST: usize = 60;
+/// Few real pages have a node in fewer bytes than this.
+const BYTES_A_NODE: usize = 10;
+
+/// What is known of a page besides its content, and what to take from it. Start from
+/// `Page::default()`, because it will gain fields.
 ///
 /// ```
 /// use tagsift_extract::{Fields, Page};
@@ -33,46 +48,154 @@ pub(crate) const XHTML: &str = "application/xhtml+xml";
 /// };
 /// let record = page.extract_bytes(b"<a href='/men\xFC?q=s\xFC\xDF'>")?;
 /// assert!(record.links.keys().eq(["https://example.com/men%C3%BC?q=s%FC%DF"]));
-/// # Ok::<(), tagsift_extract::OverBudget>(())
+/// # Ok::<(), tagsift_extract::PageError>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Page<'a> {
-    /// Its address. Without one, or an absolute `base`, relative URLs stay as written.
+    /// Its absolute address. Without one, or an absolute `base`, relative URLs stay as written.
     pub url: Option<&'a str>,
     /// Its HTTP `Content-Type`, which may name its encoding and says whether it is XHTML.
     pub content_type: Option<&'a str>,
-    /// Overrides the encoding that it declares. For a `&str`, the encoding that it was in.
+    /// Overrides the encoding that it declares. For text or a node, the encoding that it was in.
     pub encoding: Option<&'static Encoding>,
-    /// The fields to fill. All by default.
+    /// The fields to fill. [`Fields::DEFAULT`] by default.
     pub fields: Fields,
+    /// Keeps hidden text, apart from its neighbours.
+    pub keep_hidden: bool,
+    /// Leaves the matches out of all text and Markdown.
+    pub drop: Option<&'a Selector>,
+    /// What to put in `selected`. If there is any, that field is filled whatever `fields` says.
+    pub select: &'a [Selection],
+    /// In Markdown, a link is only its text.
+    pub no_links: bool,
+    /// Markdown has no images.
+    pub no_images: bool,
+}
+
+/// What an archive knows of a page besides its address and its type.
+#[derive(Default)]
+pub(crate) struct Delivery {
+    /// The encoding that the crawler found.
+    pub(crate) identified: Option<&'static Encoding>,
+    /// The `Location` of a redirect.
+    pub(crate) location: Option<String>,
+    /// The value of `Refresh`.
+    pub(crate) refresh: Option<String>,
+    /// The value of each `X-Robots-Tag`.
+    pub(crate) robots: Vec<String>,
 }
 
 impl Page<'_> {
     /// Extracts from text that is already decoded.
-    pub fn extract(&self, html: &str) -> Result<Record, OverBudget> {
-        self.build(html, &mut Budget::new(html.len(), &mut Lease::default()))
+    pub fn extract(&self, html: &str) -> Result<Record, PageError> {
+        let (delivery, mut lease) = (Delivery::default(), Lease::default());
+        let mut budget = self.budget(html.len(), &mut lease);
+        self.read_text(html, self.address()?, &delivery, &mut budget)
     }
 
-    /// Extracts from bytes in any encoding, which is found as [`tagsift::decode`] finds it.
-    pub fn extract_bytes(&self, html: &[u8]) -> Result<Record, OverBudget> {
-        self.extract_leased(html, &mut Lease::default())
+    /// Extracts from bytes in any encoding, which is found as [`tagsift::decode_stored`] finds it.
+    pub fn extract_bytes(&self, html: &[u8]) -> Result<Record, PageError> {
+        self.read_bytes(html, self.address()?, &Delivery::default(), false, &mut Lease::default())
     }
 
-    pub(crate) fn extract_leased(
+    /// Extracts from what lies inside a node of a document that is already parsed. The document's
+    /// `base` applies, and `html` is the node's own.
+    ///
+    /// ```
+    /// use tagsift::dom::{Document, Selector};
+    /// use tagsift_extract::Page;
+    ///
+    /// let document = Document::parse("<a href=/>Home</a><main><a href=tea>Tea</a></main>")?;
+    /// let main = document.select_one(&Selector::parse("main")?).unwrap();
+    /// let record = Page { url: Some("https://example.com/"), ..Page::default() }.extract_node(main)?;
+    /// assert!(record.links.keys().eq(["https://example.com/tea"]));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn extract_node(&self, node: Node<'_>) -> Result<Record, PageError> {
+        let (delivery, mut lease) = (Delivery::default(), Lease::default());
+        let mut budget = self.budget(node.document().source().len(), &mut lease);
+        let mut record = self.empty_record();
+        record.html = record.fields.contains(Field::Html).then(|| node.html());
+        let (address, is_xhtml) = (self.address()?, self.is_xhtml());
+        Reading { page: self, address, delivery: &delivery, is_xhtml }.read(
+            node,
+            &mut record,
+            &mut budget,
+        )?;
+        Ok(record)
+    }
+
+    /// As [`extract_bytes`](Self::extract_bytes), for a page whose address is whatever a crawler wrote.
+    pub(crate) fn extract_delivered(
         &self,
         html: &[u8],
+        delivery: &Delivery,
+        truncated: bool,
         lease: &mut Lease,
-    ) -> Result<Record, OverBudget> {
-        if !self.needs_content() && !self.fields.contains(Field::Encoding) {
-            return Ok(self.bare_record());
+    ) -> Result<Record, PageError> {
+        self.read_bytes(html, self.url.and_then(Address::within), delivery, truncated, lease)
+    }
+
+    fn read_bytes(
+        &self,
+        html: &[u8],
+        address: Option<Address>,
+        delivery: &Delivery,
+        truncated: bool,
+        lease: &mut Lease,
+    ) -> Result<Record, PageError> {
+        if !self.fields().intersects(Fields::OF_TREE.with(Field::Encoding).with(Field::Html)) {
+            return Ok(self.empty_record());
         }
-        let mut budget = Budget::new(html.len(), lease);
+        let mut budget = self.budget(html.len(), lease);
         budget.charge(0)?;
-        let decoded = tagsift::decode(html, self.hints());
+        let host = address.as_ref().map_or("", Address::host);
+        let hints = self.hints().host(host).truncated(truncated);
+        let hints = delivery.identified.map_or(hints, |encoding| hints.identified(encoding));
+        let decoded = tagsift::decode_stored(html, hints);
         if let Cow::Owned(text) = &decoded.text {
             budget.charge(text.len())?;
         }
-        Self { encoding: Some(decoded.encoding), ..*self }.build(&decoded.text, &mut budget)
+        let page = Self { encoding: Some(decoded.encoding), ..*self };
+        page.read_text(&decoded.text, address, delivery, &mut budget)
+    }
+
+    fn read_text(
+        &self,
+        html: &str,
+        address: Option<Address>,
+        delivery: &Delivery,
+        budget: &mut Budget<'_>,
+    ) -> Result<Record, PageError> {
+        let html = html.strip_prefix('\u{feff}').unwrap_or(html);
+        let mut record = self.empty_record();
+        if record.fields.contains(Field::Html) {
+            budget.charge(html.len())?;
+            record.html = Some(html.into());
+        }
+        let reading = Reading { page: self, address, delivery, is_xhtml: self.is_xhtml() };
+        if record.fields == Fields::LINK_URLS
+            && !reading.is_xhtml
+            && let Some(found) = start_tags::link_urls(html, budget)?
+        {
+            let resolver = reading.resolver(found.base.as_deref(), budget)?;
+            record.links = links::from_urls(&found.urls, &resolver, budget)?;
+        } else if record.fields.intersects(Fields::OF_TREE) {
+            let document = parse(html, reading.is_xhtml, budget)?;
+            let cost = document.node_count() * NODE_COST;
+            budget.charge(cost)?;
+            reading.read(document.root(), &mut record, budget)?;
+            budget.refund(cost);
+        }
+        // The record will be written out. Few are large enough for the exact size to matter.
+        let at_most = budget.used().saturating_mul(escape::MAX_GROWTH);
+        let fits = at_most <= budget.left();
+        budget.charge(if fits { at_most } else { format::written_size(&record) })?;
+        Ok(record)
+    }
+
+    fn address(&self) -> Result<Option<Address>, PageError> {
+        self.url.map(Address::parse).transpose().map_err(PageError::Address)
     }
 
     pub(crate) fn hints(&self) -> EncodingHints {
@@ -80,71 +203,67 @@ impl Page<'_> {
         self.encoding.map_or(hints, |forced| hints.force(forced))
     }
 
-    fn build(&self, html: &str, budget: &mut Budget<'_>) -> Result<Record, OverBudget> {
-        let mut record = self.bare_record();
-        record.encoding = self.encoding.map(Encoding::name);
-        if !self.needs_content() {
-            return Ok(record);
-        }
-        let html = html.strip_prefix('\u{feff}').unwrap_or(html);
-        let xhtml =
-            self.content_type.is_some_and(|kind| media_type(kind).eq_ignore_ascii_case(XHTML));
-        let Urls { base, canonical, links, resources } =
-            Walk::run(html, xhtml, &mut record, budget)?;
-        if canonical.is_some() || !links.is_empty() || !resources.is_empty() {
-            let encoding = self.encoding.unwrap_or(UTF_8);
-            let resolver = Resolver::new(self.url, base.as_deref(), encoding, budget)?;
-            if let Some(written) = canonical {
-                let mut url = String::new();
-                record.canonical = resolver.resolve(&written, &mut url, budget)?.then_some(url);
-            }
-            resolve_into(&mut record.links, links, &resolver, budget)?;
-            resolve_into(&mut record.resources, resources, &resolver, budget)?;
-        }
-        // The record will be written out. Few are large enough for the exact size to matter.
-        let at_most = budget.used().saturating_mul(escape::MAX_GROWTH);
-        budget.charge(if at_most <= budget.left() {
-            at_most
-        } else {
-            format::written_size(&record)
-        })?;
-        Ok(record)
+    fn is_xhtml(&self) -> bool {
+        self.content_type.and_then(ContentType::parse).is_some_and(|kind| kind.is_xhtml())
     }
 
-    fn bare_record(&self) -> Record {
-        Record { fields: self.fields, url: self.url.map(String::from), ..Record::default() }
+    fn fields(&self) -> Fields {
+        if self.select.is_empty() { self.fields } else { self.fields.with(Field::Selected) }
     }
 
-    fn needs_content(&self) -> bool {
-        use Field::{Canonical, JsonLd, Lang, Links, Meta, Resources, Text, Title};
-        [Title, Lang, Canonical, Meta, JsonLd, Text, Links, Resources]
-            .into_iter()
-            .any(|field| self.fields.contains(field))
+    fn budget<'l>(&self, size: usize, lease: &'l mut Lease) -> Budget<'l> {
+        let budget = Budget::new(size, lease);
+        // The matches of `div` hold an ordinary page dozens of times.
+        if self.select.is_empty() { budget } else { budget.widest() }
+    }
+
+    /// A record with the fields and the selections that are asked for, and nothing from the page.
+    #[doc(hidden)]
+    pub fn empty_record(&self) -> Record {
+        let names = self.select.iter().map(|selection| (selection.name.clone(), Vec::new()));
+        Record {
+            fields: self.fields(),
+            url: self.url.map(String::from),
+            encoding: self.encoding.map(Encoding::name),
+            selected: Selected(names.collect()),
+            ..Record::default()
+        }
     }
 }
 
-/// Gives each row of `table` its URL, and drops those whose URL is not valid.
-fn resolve_into(
-    table: &mut Table<3>,
-    urls: Vec<Cow<'_, str>>,
-    resolver: &Resolver,
+/// Threads share their memory, so only a page that needs it sets aside its whole budget.
+fn parse<'a>(
+    html: &'a str,
+    is_xhtml: bool,
     budget: &mut Budget<'_>,
-) -> Result<(), OverBudget> {
-    table.strings.reserve(urls.iter().map(|url| url.len() + 32).sum());
-    for ([cell, ..], url) in table.rows.iter_mut().zip(urls) {
-        let start = table.strings.len();
-        let valid = resolver.resolve(&url, &mut table.strings, budget)?;
-        *cell = valid.then_some(start..table.strings.len());
+) -> Result<Document<'a>, PageError> {
+    let most = budget.left() / NODE_COST;
+    for nodes in [most.min(html.len() / BYTES_A_NODE + 1024), most] {
+        budget.borrow(nodes * NODE_COST)?;
+        match Parser::default().xhtml(is_xhtml).max_nodes(nodes).parse(html) {
+            Err(tagsift::Error::TooManyNodes { .. }) => {}
+            outcome => return outcome.map_err(PageError::Dom),
+        }
     }
-    table.rows.retain(|[url, ..]| url.is_some());
-    Ok(())
+    Err(budget.refusal().into())
 }
 
-/// A `Content-Type` without its parameters.
+/// A media type without its parameters, however badly they are written.
 pub(crate) fn media_type(content_type: &str) -> &str {
     content_type.trim_ascii_start().split([';', ',', ' ', '\t', '\n']).next().unwrap_or_default()
 }
 
+/// Whether a `Content-Type` is that of HTML or XHTML. `None` if it does not say what the type is:
+/// <https://mimesniff.spec.whatwg.org/#determining-the-computed-mime-type-of-a-resource>.
+pub(crate) fn says_html(content_type: &str) -> Option<bool> {
+    let is_html = |kind: &str| ["text/html", XHTML].iter().any(|it| kind.eq_ignore_ascii_case(it));
+    match ContentType::parse(content_type).as_ref().map(ContentType::essence) {
+        Some("unknown/unknown" | "application/unknown") => None,
+        Some(essence) => Some(is_html(essence)),
+        None => is_html(media_type(content_type)).then_some(true),
+    }
+}
+
 pub(crate) fn is_html(content_type: &str) -> bool {
-    ["text/html", XHTML].iter().any(|kind| media_type(content_type).eq_ignore_ascii_case(kind))
+    says_html(content_type) == Some(true)
 }

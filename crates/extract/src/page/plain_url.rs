@@ -1,9 +1,9 @@
 //! URLs that the standard's parser would copy unchanged, after a prefix of the base.
 //!
 //! Most links are like that, and joining two strings is ten times faster than parsing. Whatever
-//! might change is declined and left to the `url` crate, against which this is tested and fuzzed.
+//! might change is declined and left to ada, against which this is tested and fuzzed.
 
-use url::{Position, Url};
+use ada_url::Url;
 
 /// The lengths of the parts of an `http` or `https` base that relative URLs keep.
 pub(super) struct Prefixes {
@@ -21,15 +21,11 @@ pub(super) struct Prefixes {
 
 impl Prefixes {
     pub(super) fn of(base: &Url) -> Option<Self> {
-        matches!(base.scheme(), "http" | "https").then_some(())?;
-        let path = &base[..Position::AfterPath];
-        Some(Self {
-            scheme: base.scheme().len() + 1,
-            origin: base[..Position::BeforePath].len(),
-            folder: path.rfind('/')? + 1,
-            path: path.len(),
-            query: base[..Position::AfterQuery].len(),
-        })
+        let scheme = Some(base.protocol()).filter(|it| matches!(*it, "http:" | "https:"))?.len();
+        let query = base.href().split('#').next()?;
+        let path = query.split('?').next()?;
+        let (origin, folder) = (path.len() - base.pathname().len(), path.rfind('/')? + 1);
+        Some(Self { scheme, origin, folder, path: path.len(), query: query.len() })
     }
 }
 
@@ -64,7 +60,7 @@ static CLASSES: [u8; 256] = {
 
 /// Appends the URL that `written` stands for to `out`, or declines by returning false.
 /// `written` has no white space around it.
-pub(super) fn resolve(written: &str, base: Option<(&Url, &Prefixes)>, out: &mut String) -> bool {
+pub(super) fn resolve(written: &str, base: Option<(&str, &Prefixes)>, out: &mut String) -> bool {
     let Some((prefix, rest)) = split(written, base) else { return false };
     out.push_str(prefix);
     match rest {
@@ -80,7 +76,7 @@ enum Rest<'a> {
     NoPath(&'a str, &'a str),
 }
 
-fn split<'a>(written: &'a str, base: Option<(&'a Url, &Prefixes)>) -> Option<(&'a str, Rest<'a>)> {
+fn split<'a>(written: &'a str, base: Option<(&'a str, &Prefixes)>) -> Option<(&'a str, Rest<'a>)> {
     let (mut seen, mut pairs, mut last) = (0, 0, SLASH);
     for &byte in written.as_bytes() {
         let class = CLASSES[usize::from(byte)];
@@ -92,8 +88,7 @@ fn split<'a>(written: &'a str, base: Option<(&'a Url, &Prefixes)>) -> Option<(&'
     {
         return None;
     }
-    let prefix =
-        |length: fn(&Prefixes) -> usize| base.map(|(url, parts)| &url.as_str()[..length(parts)]);
+    let prefix = |length: fn(&Prefixes) -> usize| base.map(|(url, parts)| &url[..length(parts)]);
     let mut rest = written;
     let prefix = match written.as_bytes() {
         [b'h', b't', b't', b'p', b's', b':', b'/', b'/', ..] => {
@@ -121,8 +116,6 @@ fn climb<'a>(mut folder: &'a str, origin: usize, rest: &mut &str) -> Option<&'a 
             // Looking at no more than this keeps a long base from being searched for each link.
             let near = folder.len().saturating_sub(256).max(origin);
             let parent = near + folder[near..folder.len() - 1].rfind('/')? + 1;
-            // The `url` crate keeps a segment that looks like a Windows drive.
-            (!folder[parent..].contains([':', '|'])).then_some(())?;
             (folder, *rest) = (&folder[..parent], after);
         } else {
             return Some(folder);

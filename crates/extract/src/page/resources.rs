@@ -1,33 +1,129 @@
-//! The attributes that hold URLs, but for those of links.
+//! Every URL that is not a link's.
 
 use tagsift::Namespace;
+use tagsift::dom::{Element, Node, NodeKind};
+use tagsift_content::collapse;
 
-/// How an attribute's value holds its URLs.
-#[derive(Clone, Copy)]
-pub(super) enum Syntax {
-    Url,
-    Srcset,
-}
+use super::css;
+use super::resolve::Resolver;
+use crate::Resources;
+use crate::budget::{Budget, OverBudget};
+use crate::table::{Cell, Table};
 
-/// The attributes of the element `name` that hold URLs.
-pub(super) fn attributes(name: &str, namespace: Namespace) -> &'static [(&'static str, Syntax)] {
-    use Syntax::{Srcset, Url};
-    match (namespace, name) {
-        (Namespace::Html, "img" | "image" | "source") => &[("src", Url), ("srcset", Srcset)],
-        (Namespace::Html, "script" | "iframe" | "frame" | "embed" | "audio" | "track") => {
-            &[("src", Url)]
+/// Where scripts that load images lazily look for the address.
+const LAZY: [&str; 7] = [
+    "data-src",
+    "data-srcset",
+    "data-lazy-src",
+    "data-lazy-srcset",
+    "data-lazy",
+    "data-original",
+    "data-poster",
+];
+
+/// The attributes that hold a URL, or a list of them if the name ends in `srcset`.
+#[inline]
+fn attributes(node: Node) -> &'static [&'static str] {
+    use Element::*;
+    match (node.namespace(), node.element()) {
+        (Some(Namespace::Html), element) => match element {
+            Img | Source => &["src", "srcset"],
+            Script | Iframe | Frame | Embed | Audio | Track => &["src"],
+            Link => &["href", "imagesrcset"],
+            Video => &["src", "poster"],
+            Object => &["data"],
+            Form => &["action"],
+            Input => &["src", "formaction"],
+            Button => &["formaction"],
+            Blockquote | Q | Ins | Del => &["cite"],
+            Body | Table | Tr | Td | Th => &["background"],
+            _ => &[],
+        },
+        (Some(Namespace::Svg), _) if matches!(node.name(), Some("image" | "use" | "script")) => {
+            &["href", "xlink:href"]
         }
-        (Namespace::Html, "link") => &[("href", Url), ("imagesrcset", Srcset)],
-        (Namespace::Html, "video") => &[("src", Url), ("poster", Url)],
-        (Namespace::Html, "object") => &[("data", Url)],
-        (Namespace::Html, "form") => &[("action", Url)],
-        (Namespace::Html, "input") => &[("src", Url), ("formaction", Url)],
-        (Namespace::Html, "button") => &[("formaction", Url)],
-        (Namespace::Html, "blockquote" | "q" | "ins" | "del") => &[("cite", Url)],
-        (Namespace::Html, "body" | "table" | "tr" | "td" | "th") => &[("background", Url)],
-        (Namespace::Svg, "image" | "use" | "script") => &[("href", Url), ("xlink:href", Url)],
         _ => &[],
     }
+}
+
+/// A copy of an element loads nothing anew.
+#[inline]
+pub(super) fn may_hold_urls(node: Node) -> bool {
+    node.namespace().is_some()
+        && !node.is_copy()
+        && (matches!(node.element(), Element::Style | Element::Meta)
+            || !attributes(node).is_empty()
+            || node.has_any_attribute(["style"]))
+}
+
+pub(super) fn read(
+    elements: &[Node<'_>],
+    resolver: &Resolver,
+    budget: &mut Budget<'_>,
+) -> Result<Resources, OverBudget> {
+    let mut table = Table::default();
+    for &node in elements {
+        let mut details = None;
+        for_each_url(node, |written, attribute| {
+            // An empty attribute loads nothing.
+            if written.trim_ascii().is_empty() {
+                return Ok(());
+            }
+            let url @ Some(_) = resolver.store(written, &mut table, budget)? else { return Ok(()) };
+            let details = details.get_or_insert_with(|| store_details(node, &mut table));
+            let size: usize = details.iter().flatten().map(ExactSizeIterator::len).sum();
+            budget.charge(Table::<7>::ROW_SIZE + attribute.len() + size)?;
+            let [tag, rel, kind, language, alt] = details.clone();
+            let attribute = table.store(attribute);
+            table.rows.push([url, tag, attribute, rel, kind, language, alt]);
+            Ok(())
+        })?;
+    }
+    Ok(Resources(table))
+}
+
+/// What all the rows of one element share.
+fn store_details(node: Node, table: &mut Table<7>) -> [Cell; 5] {
+    let [rel, kind, language, alt] = ["rel", "type", "hreflang", "alt"]
+        .map(|name| table.store(&collapse(&node.attribute(name)?)));
+    [table.store(node.name().unwrap_or_default()), rel, kind, language, alt]
+}
+
+/// Calls `visit` with each URL as written, and the attribute that holds it.
+fn for_each_url(
+    node: Node,
+    mut visit: impl FnMut(&str, &str) -> Result<(), OverBudget>,
+) -> Result<(), OverBudget> {
+    use Element::{Audio, Iframe, Img, Meta, Source, Style, Video};
+    let is_lazy = matches!(node.element(), Img | Source | Iframe | Video | Audio)
+        && node.has_any_attribute(LAZY);
+    for &name in attributes(node).iter().chain(if is_lazy { &LAZY[..] } else { &[] }) {
+        match node.attribute(name) {
+            Some(list) if name.ends_with("srcset") => {
+                srcset(&list).try_for_each(|url| visit(url, name))?;
+            }
+            // `data-lazy` is also used as a switch.
+            Some(flag) if name.starts_with("data-") && !flag.contains(['/', '.', '?']) => {}
+            Some(url) => visit(&url, name)?,
+            None => {}
+        }
+    }
+    if let Some(style) = node.attribute("style") {
+        css::for_each_url(&style, |url| visit(url, "style"))?;
+    }
+    match node.element() {
+        Meta => meta_refresh(node).map_or(Ok(()), |url| visit(&url, "content")),
+        // In SVG, a `style` may hold elements, and so other `style`s.
+        Style => (node.children().filter(|child| child.kind() == NodeKind::Text))
+            .try_for_each(|text| css::for_each_url(&text.text(), |url| visit(url, ""))),
+        _ => Ok(()),
+    }
+}
+
+/// The URL of a `<meta http-equiv=refresh>`.
+pub(super) fn meta_refresh(meta: Node) -> Option<String> {
+    meta.attribute("http-equiv")?.trim_ascii().eq_ignore_ascii_case("refresh").then_some(())?;
+    refresh(&meta.attribute("content")?).map(String::from)
 }
 
 fn is_space(c: char) -> bool {
@@ -36,7 +132,7 @@ fn is_space(c: char) -> bool {
 
 /// The URLs of a `srcset`, which may hold commas themselves:
 /// <https://html.spec.whatwg.org/multipage/images.html#parse-a-srcset-attribute>.
-pub(super) fn srcset(mut rest: &str) -> impl Iterator<Item = &str> {
+fn srcset(mut rest: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         rest = rest.trim_start_matches(|c| c == ',' || is_space(c));
         let end = rest.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(rest.len());
@@ -54,7 +150,7 @@ pub(super) fn srcset(mut rest: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// The URL in the `content` of `<meta http-equiv=refresh>`:
+/// The URL in a `Refresh` header, or in the `content` of its `meta`:
 /// <https://html.spec.whatwg.org/multipage/semantics.html#shared-declarative-refresh-steps>.
 pub(super) fn refresh(content: &str) -> Option<&str> {
     let content = content.trim_ascii_start();

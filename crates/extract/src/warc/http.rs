@@ -1,5 +1,7 @@
 //! The status line and header of a stored HTTP response.
 
+use std::ops::Range;
+
 use super::{Codings, headers};
 
 /// The parts of a response's header that matter for pages.
@@ -8,6 +10,10 @@ pub(crate) struct Response {
     pub(crate) status: Option<u16>,
     pub(crate) content_type: Option<String>,
     pub(crate) codings: Codings,
+    /// The `Location`, if the status is that of a redirect.
+    pub(crate) location: Option<String>,
+    /// Where the header's fields lie.
+    pub(crate) fields: Range<usize>,
     /// Where the body starts.
     pub(crate) size: usize,
     /// The header goes on past [`headers::MAX_SIZE`].
@@ -23,7 +29,8 @@ impl Response {
         while matches!(response.status, Some(100..200))
             && let Some(next) = Self::parse_one(&block[response.size..])
         {
-            response = Self { size: response.size + next.size, ..next };
+            let fields = response.size + next.fields.start..response.size + next.fields.end;
+            response = Self { size: response.size + next.size, fields, ..next };
         }
         Some(response)
     }
@@ -53,30 +60,42 @@ impl Response {
             end += line.len();
         };
 
-        let mut response = Self { status: status.map(|code| code as u16), size, ..Self::default() };
+        let mut response = Self {
+            status: status.map(|code| code as u16),
+            size,
+            fields: fields..end,
+            ..Self::default()
+        };
         response.overlong = end == block.len() && !beyond.is_empty();
-        let mut whole_range = false;
+        let (mut whole_range, mut transfer_codings) = (false, Vec::new());
         headers::for_each(&block[fields..end], |name, value| match name {
-            b"content-type" if value.contains(&b'/') => response.set_content_type(value),
-            b"content-encoding" | b"transfer-encoding" => response.codings.add(value),
+            b"content-type" => response.add_content_type(value),
+            b"location" if matches!(status, Some(300..=303 | 307 | 308)) && !value.is_empty() => {
+                response.location.get_or_insert_with(|| headers::url(value));
+            }
+            b"content-encoding" => response.codings.add(value),
+            b"transfer-encoding" => transfer_codings.extend(value.iter().chain(b",")),
             b"content-length" => response.codings.length = headers::number(value),
             b"content-range" => whole_range = is_whole_range(value) == Some(true),
             b"x-crawler-content-length" => response.codings.sent_length = headers::number(value),
             b"x-crawler-content-encoding" => response.codings.sent_compressed = true,
             _ => {}
         });
+        // They were applied last, wherever their field stands.
+        response.codings.add(&transfer_codings);
         response.partial = status == Some(206) && !whole_range;
         Some(response)
     }
 
-    /// The last `Content-Type` wins, but keeps the charset of an earlier one of the same type:
-    /// <https://fetch.spec.whatwg.org/#concept-header-extract-mime-type>.
-    fn set_content_type(&mut self, value: &[u8]) {
-        let value = headers::text(value);
-        let earlier = self.content_type.as_deref().map(crate::page::media_type);
-        if !earlier.is_some_and(|earlier| earlier.eq_ignore_ascii_case(&value)) {
-            self.content_type = Some(value);
-        }
+    /// All values count, as one list: <https://fetch.spec.whatwg.org/#concept-header-list-get>.
+    fn add_content_type(&mut self, value: &[u8]) {
+        let list = self.content_type.get_or_insert_default();
+        list.extend([if list.is_empty() { "" } else { ", " }, &headers::text(value)]);
+    }
+
+    /// Whether its status says that it has no body.
+    pub(crate) fn is_bodiless(&self) -> bool {
+        matches!(self.status, Some(100..200 | 204 | 205 | 304))
     }
 }
 

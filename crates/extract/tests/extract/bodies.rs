@@ -86,8 +86,8 @@ fn malformed_heads_are_read() {
 
 #[test]
 fn a_repeated_content_type_keeps_its_charset() {
-    let head = "Content-Type: text/html; charset=koi8-r\r\nContent-Type: text/html\r\n";
-    assert_eq!(read(&response(0, &http(head, b"x"))).records[0].encoding, Some("KOI8-R"));
+    let message = b"HTTP/1.1 200 OK\r\nContent-Type: text/html; charset=koi8-r\r\nContent-Type: text/html\r\n\r\nx";
+    assert_eq!(read(&response(0, message)).records[0].encoding, Some("KOI8-R"));
 }
 
 #[test]

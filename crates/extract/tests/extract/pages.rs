@@ -2,13 +2,13 @@
 
 use base64::prelude::*;
 use serde_json::{Value, json};
-use tagsift_extract::{Field, Fields, Format, Page, Record};
+use tagsift_extract::{Field, Fields, Format, Page, PageError, Record, Selector};
 
 fn page() -> Page<'static> {
     Page { url: Some("https://example.com/dir/page"), ..Page::default() }
 }
 
-fn written(format: Format, record: &Record) -> String {
+pub(crate) fn written(format: Format, record: &Record) -> String {
     let mut bytes = Vec::new();
     format.write(record, &mut bytes);
     String::from_utf8(bytes).unwrap()
@@ -18,7 +18,9 @@ fn written(format: Format, record: &Record) -> String {
 pub(crate) fn extract_as(page: Page<'_>, html: &str) -> Value {
     let json = |fields| {
         let record = Page { fields, ..page }.extract(html).unwrap();
-        serde_json::from_str::<Value>(&written(Format::Json, &record)).unwrap()
+        let json = serde_json::from_str::<Value>(&written(Format::Json, &record)).unwrap();
+        assert_eq!(serde_json::to_value(&record).unwrap(), json);
+        json
     };
     let all = json(Fields::ALL);
     for field in Fields::ALL.iter() {
@@ -49,8 +51,9 @@ fn rows(list: &Value, keys: &[&str]) -> Vec<String> {
 
 #[test]
 fn faults_reported_against_other_extractors() {
-    let cases = include_str!("cases.jsonl")
-        .lines()
+    let cases = [include_str!("cases.jsonl"), include_str!("records.jsonl")]
+        .into_iter()
+        .flat_map(str::lines)
         .map(|line| serde_json::from_str::<Value>(line).unwrap());
     for case in cases {
         let page = Page {
@@ -65,12 +68,25 @@ fn faults_reported_against_other_extractors() {
         let record = page.extract_bytes(&bytes).unwrap();
         let found = json!({
             "links": Vec::from_iter(record.links.keys()),
+            "link_texts": Vec::from_iter(record.links.iter().map(|link| link.text)),
+            "resources": Vec::from_iter(record.resources.keys()),
             "title": record.title,
+            "text": record.text,
+            "json_ld": record.json_ld,
+            "encoding": record.encoding,
             "words": Vec::from_iter(record.text.as_ref().unwrap().split_ascii_whitespace()),
         });
-        for key in ["links", "title", "words"].into_iter().filter(|key| case.get(key).is_some()) {
-            assert_eq!(found[key], case[key], "{}", case["id"]);
+        let mut checks = 0;
+        for (key, value) in found.as_object().unwrap().iter().filter(|it| case.get(it.0).is_some())
+        {
+            assert_eq!(*value, case[key], "{}", case["id"]);
+            checks += 1;
         }
+        for absent in case["text_lacks"].as_array().into_iter().flatten() {
+            assert!(!record.text.as_ref().unwrap().contains(absent.as_str().unwrap()), "{case}");
+            checks += 1;
+        }
+        assert!(checks > 0, "{case}");
     }
 }
 
@@ -104,16 +120,62 @@ fn text_is_what_a_reader_sees() {
 }
 
 #[test]
-fn white_space_collapses_wherever_blocks_of_the_scan_meet() {
-    let mut random = fastrand::Rng::with_seed(7);
-    let parts = [" ", " ", "\n", "\t", "\x0c", "\x0b", "a", "é", "word", "&amp;", "<b>"];
-    for _ in 0..3000 {
-        let html: String =
-            (0..random.usize(..120)).map(|_| random.choice(parts).unwrap()).collect();
-        let plain = html.replace("<b>", "").replace("&amp;", "&");
-        let expected = Vec::from_iter(plain.split_ascii_whitespace()).join(" ");
-        assert_eq!(page().extract(&html).unwrap().text.unwrap(), expected, "{html:?}");
+fn hidden_text_can_be_kept_and_matches_dropped() {
+    let html = "<nav><a href=/>Home</a></nav><p>Green tea<i hidden>pot</i> <a href=a>here</a><img src=b alt=c>";
+    let drop = Selector::parse("nav").unwrap();
+    let record = extract_as(Page { keep_hidden: true, drop: Some(&drop), ..page() }, html);
+    assert_eq!(record["text"], "Green tea pot here");
+    assert_eq!(rows(&record["links"], &["text"]), ["Home", "here"]);
+    for field in ["markdown", "main_text", "main_markdown"] {
+        let text = record[field].as_str().unwrap();
+        assert!(text.contains("pot") && !text.contains("Home"), "{field}: {text}");
     }
+    assert_eq!(extract(html)["text"], "Home\nGreen tea here");
+}
+
+#[test]
+fn markdown_has_absolute_urls_or_none() {
+    let html = "<base href=/b/><h1>Tea</h1><p><a href=a>Green</a> <img src=c.png alt=Cup>";
+    let markdown = |page| {
+        extract_as(page, html)["markdown"].as_str().unwrap().replace("https://example.com", "~")
+    };
+    assert_eq!(markdown(page()).trim_end(), "# Tea\n\n[Green](~/b/a) ![Cup](~/b/c.png)");
+    assert_eq!(
+        markdown(Page { no_links: true, no_images: true, ..page() }).trim_end(),
+        "# Tea\n\nGreen"
+    );
+}
+
+#[test]
+fn an_address_must_be_absolute() {
+    for url in ["example.com/page", "urn:x:y", "data:/x", ""] {
+        let page = Page { url: Some(url), ..page() };
+        assert!(matches!(page.extract(""), Err(PageError::Address(_))), "{url}");
+        assert!(matches!(page.extract_bytes(b""), Err(PageError::Address(_))), "{url}");
+    }
+}
+
+#[test]
+fn json_ld_loses_its_wrapper() {
+    for (before, after) in [
+        ("<![CDATA[", "]]>"),
+        ("/* <![CDATA[ */", "/* ]]> */"),
+        ("<!--", "//-->"),
+        ("<!--//--><![CDATA[//><!--\n", "\n//--><!]]>"),
+    ] {
+        let html = format!("<script type=application/ld+json>{before}[[\"//\"]]{after}</script>");
+        assert_eq!(extract(&html)["json_ld"], json!(["[[\"//\"]]"]), "{html}");
+    }
+}
+
+#[test]
+fn a_resource_says_what_it_is() {
+    let html =
+        "<link rel=alternate type=application/rss+xml hreflang=de href=/f><img src=/i alt=' a  b'>";
+    assert_eq!(
+        rows(&extract(html)["resources"], &["url", "rel", "type", "hreflang", "alt"]),
+        ["/f alternate application/rss+xml de -", "/i - - - a b"]
+    );
 }
 
 #[test]
@@ -136,6 +198,8 @@ fn a_link_has_its_text_and_rel() {
             "<template><base href=/t/><a href=/1></template><svg><base href=/s/ /></svg><a href=2>",
             &["/dir/2  -"],
         ),
+        ("<a href=/1><div>one</a></div><p><a href=/2>two<p>three", &["/1 one -", "/2 two three -"]),
+        ("<table><td><a href=/1>one</td><a href=/2>two", &["/2 two -", "/1 one -"]),
         ("<base target=x><base href=/a/><base href=/b/><a href=1>", &["/a/1  -"]),
     ] {
         assert_eq!(rows(&extract(html)["links"], &["url", "text", "rel"]), links, "{html}");
@@ -164,6 +228,15 @@ fn resources_are_every_other_url() {
         ),
         ("<meta http-equiv=Refresh content='0; URL = \"/a\"x'>", &["/a meta content"]),
         ("<meta http-equiv=refresh content='1.5,urn'>", &["/dir/urn meta content"]),
+        (
+            "<img data-src=/a data-srcset='/b 2x' data-lazy=true><iframe data-lazy-src=/c></iframe>",
+            &["/a img data-src", "/b img data-srcset", "/c iframe data-lazy-src"],
+        ),
+        (
+            r#"<style>@import "/a"; /* url(/no) ' */ p{content:"url(/no)/*";x:URL( '/b)' ),url(/\63),url(#d),url(data:,)}</style>"#,
+            &["/a style ", "/b) style ", "/c style "],
+        ),
+        ("<p><b style='background:url(/a)'>x<p>y", &["/a b style"]),
         ("<meta http-equiv=refresh content=5><meta http-equiv=refresh content='url=/a'>", &[]),
     ] {
         assert_eq!(

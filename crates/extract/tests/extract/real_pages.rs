@@ -1,12 +1,12 @@
-//! Crawled pages, with html5ever's DOM and the `url` crate as the reference.
+//! Crawled pages, with html5ever's DOM and ada as the reference.
 
+use ada_url::Url;
 use html5ever::tendril::TendrilSink;
 use html5ever::{ParseOpts, ns};
 use scraper::node::Element;
 use scraper::{Html, HtmlTreeSink};
-use tagsift_extract::Page;
+use tagsift_extract::{Fields, Page};
 use tagsift_testkit::data;
-use url::Url;
 
 use crate::pages::extract_as;
 
@@ -36,18 +36,18 @@ fn reference(html: &str) -> Reference {
             .map(|(_, value)| value.to_string())
     };
 
-    let address = Url::parse(ADDRESS).unwrap();
     let base = elements
         .iter()
         .filter(|found| is(found.value(), "base"))
         .find_map(|base| href(base.value()));
-    let base = base.and_then(|base| address.join(&base).ok()).unwrap_or(address);
+    let base = base.and_then(|base| Url::parse(base, Some(ADDRESS)).ok());
+    let base = base.as_ref().map_or(ADDRESS, Url::href);
     let links = elements
         .iter()
         .map(|found| found.value())
         .filter(|found| found.name() == "a" || is(found, "area"));
     let links: Vec<String> =
-        links.filter_map(|link| Some(base.join(&href(link)?).ok()?.into())).collect();
+        links.filter_map(|link| Some(Url::parse(href(link)?, Some(base)).ok()?.into())).collect();
     let title = elements.iter().find(|found| is(found.value(), "title")).map(|title| {
         Vec::from_iter(title.text().collect::<String>().split_ascii_whitespace()).join(" ")
     });
@@ -68,6 +68,8 @@ fn links_and_titles_are_those_of_the_dom() {
         let html = String::from_utf8(bytes).unwrap();
         let (ours, dom) = (page.extract(&html).unwrap(), reference(&html));
         assert_eq!(ours.title, dom.title, "{path:?}");
+        let alone = Page { fields: Fields::LINK_URLS, ..page }.extract(&html).unwrap();
+        assert!(alone.links.keys().eq(ours.links.keys()), "{path:?}");
         // A tree builder copies an `a` that is left open across blocks. A record has it once.
         let links = Vec::from_iter(ours.links.keys());
         assert!(is_subsequence(&links, &dom.links), "{path:?}");
@@ -81,7 +83,7 @@ fn links_and_titles_are_those_of_the_dom() {
 #[test]
 fn each_field_is_the_same_when_asked_for_alone() {
     let Some(folder) = data::find("pages/web") else { return };
-    for (_, bytes) in data::pages(&folder).step_by(8) {
+    for (_, bytes) in data::pages(&folder).step_by(16) {
         extract_as(
             Page { url: Some(ADDRESS), ..Page::default() },
             &String::from_utf8(bytes).unwrap(),

@@ -9,7 +9,7 @@ use arrow_schema::ArrowError;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
-use tagsift_extract::Fields;
+use tagsift_extract::Record;
 
 use super::Archive;
 use super::columns::{self, Columns};
@@ -19,8 +19,11 @@ use super::reader::Reader;
 const ROWS: usize = 8192;
 const BYTES: usize = 8 << 20;
 
-pub(super) fn schema_capsule(py: Python<'_>, fields: Fields) -> PyResult<Bound<'_, PyCapsule>> {
-    let schema = FFI_ArrowSchema::try_from(&*columns::schema(fields)).map_err(value_error)?;
+pub(super) fn schema_capsule<'py>(
+    py: Python<'py>,
+    empty: &Record,
+) -> PyResult<Bound<'py, PyCapsule>> {
+    let schema = FFI_ArrowSchema::try_from(&*columns::schema(empty)).map_err(value_error)?;
     PyCapsule::new_with_value(py, schema, c"arrow_schema")
 }
 
@@ -29,7 +32,7 @@ pub(super) fn stream_capsule(
     py: Python<'_>,
     archive: Py<Archive>,
 ) -> PyResult<Bound<'_, PyCapsule>> {
-    let (mut claimed, fields) = (false, archive.get().fields);
+    let (mut claimed, schema) = (false, columns::schema(&archive.get().empty));
     let mut next = move || {
         let reader = &archive.get().reader;
         if !claimed && reader.start() {
@@ -37,7 +40,7 @@ pub(super) fn stream_capsule(
             return Err(PyValueError::new_err("an archive is read once; call read_warc again"));
         }
         claimed = true;
-        batch(reader, fields)
+        batch(reader, &archive.get().empty)
     };
     let batches = std::iter::from_fn(move || {
         // Some consumers hold the GIL when they ask, and some do not.
@@ -45,7 +48,7 @@ pub(super) fn stream_capsule(
         let outcome = outcome.unwrap_or_else(|| Err("Python is exiting".into()));
         outcome.map_err(|text| ArrowError::IoError(text, io::ErrorKind::Other.into())).transpose()
     });
-    let stream = RecordBatchIterator::new(batches, columns::schema(fields));
+    let stream = RecordBatchIterator::new(batches, schema);
     PyCapsule::new_with_value(
         py,
         FFI_ArrowArrayStream::new(Box::new(stream)),
@@ -53,8 +56,8 @@ pub(super) fn stream_capsule(
     )
 }
 
-fn batch(reader: &Reader, fields: Fields) -> PyResult<Option<RecordBatch>> {
-    let (mut columns, mut rows) = (Columns::new(fields), 0);
+fn batch(reader: &Reader, empty: &Record) -> PyResult<Option<RecordBatch>> {
+    let (mut columns, mut rows) = (Columns::new(empty), 0);
     while rows < ROWS
         && columns.bytes() < BYTES
         && let Some(record) = reader.next()?

@@ -8,12 +8,11 @@ use arrow_buffer::OffsetBuffer;
 use arrow_schema::{ArrowError, DataType, Field as Column, FieldRef, Schema, SchemaRef};
 use pyo3::PyResult;
 use tagsift_extract::internal::Value;
-use tagsift_extract::{Field, Fields, Record};
+use tagsift_extract::{Field, Record, Selected};
 
 use crate::LimitError;
 
-pub(super) fn schema(fields: Fields) -> SchemaRef {
-    let empty = Record::default();
+pub(super) fn schema(empty: &Record) -> SchemaRef {
     let column = |field: Field| {
         let kind = match empty.get(field) {
             Value::Bool(_) => DataType::Boolean,
@@ -21,10 +20,11 @@ pub(super) fn schema(fields: Fields) -> SchemaRef {
             Value::Text(_) => DataType::Utf8,
             Value::List(_) => DataType::List(element(DataType::Utf8)),
             Value::Rows(keys, _) => DataType::List(element(DataType::Struct(members(keys)))),
+            Value::Lists(lists) => DataType::Struct(named_lists(lists)),
         };
         Column::new(field.name(), kind, true)
     };
-    Schema::new(fields.iter().map(column).collect::<Vec<_>>()).into()
+    Schema::new(empty.fields.iter().map(column).collect::<Vec<_>>()).into()
 }
 
 /// A list's items, under the name that Parquet and Spark give them.
@@ -36,36 +36,45 @@ fn members(keys: &[&str]) -> arrow_schema::Fields {
     keys.iter().map(|key| Column::new(*key, DataType::Utf8, true)).collect()
 }
 
+fn named_lists(lists: &Selected) -> arrow_schema::Fields {
+    let kind = DataType::List(element(DataType::Utf8));
+    lists.iter().map(|(name, _)| Column::new(name, kind.clone(), true)).collect()
+}
+
 /// What one field has gathered. Its [`Value`] says which parts are used.
 struct Parts {
     field: Field,
     flags: BooleanBuilder,
     numbers: Int64Builder,
-    /// One, or one for each key of a row.
+    /// One, or one for each key of a row or name of a list.
     strings: Vec<StringBuilder>,
-    list_lengths: Vec<usize>,
+    /// For each of `strings`, if they are lists. Rows use only the first.
+    list_lengths: Vec<Vec<usize>>,
 }
 
-pub(super) struct Columns {
-    fields: Fields,
+pub(super) struct Columns<'a> {
+    empty: &'a Record,
     parts: Vec<Parts>,
     bytes: usize,
 }
 
-impl Columns {
-    pub(super) fn new(fields: Fields) -> Self {
-        let empty = Record::default();
-        let parts = fields.iter().map(|field| {
-            let width = if let Value::Rows(keys, _) = empty.get(field) { keys.len() } else { 1 };
+impl<'a> Columns<'a> {
+    pub(super) fn new(empty: &'a Record) -> Self {
+        let parts = empty.fields.iter().map(|field| {
+            let width = match empty.get(field) {
+                Value::Rows(keys, _) => keys.len(),
+                Value::Lists(lists) => lists.iter().len(),
+                _ => 1,
+            };
             Parts {
                 field,
                 flags: BooleanBuilder::with_capacity(0),
                 numbers: Int64Builder::with_capacity(0),
                 strings: (0..width).map(|_| StringBuilder::with_capacity(0, 0)).collect(),
-                list_lengths: Vec::new(),
+                list_lengths: vec![Vec::new(); width],
             }
         });
-        Self { fields, parts: parts.collect(), bytes: 0 }
+        Self { empty, parts: parts.collect(), bytes: 0 }
     }
 
     /// The size of the strings and their offsets.
@@ -88,11 +97,17 @@ impl Columns {
                 Value::Number(number) => numbers.append_option(number.map(u64::cast_signed)),
                 Value::Text(text) => add(&mut strings[0], text)?,
                 Value::List(items) => {
-                    list_lengths.push(items.len());
+                    list_lengths[0].push(items.len());
                     items.iter().try_for_each(|item| add(&mut strings[0], Some(item)))?;
                 }
+                Value::Lists(lists) => {
+                    for (column, (_, items)) in lists.iter().enumerate() {
+                        list_lengths[column].push(items.len());
+                        items.iter().try_for_each(|item| add(&mut strings[column], Some(item)))?;
+                    }
+                }
                 Value::Rows(keys, cells) => {
-                    list_lengths.push(cells.len() / keys.len());
+                    list_lengths[0].push(cells.len() / keys.len());
                     for (cell, column) in cells.zip((0..keys.len()).cycle()) {
                         add(&mut strings[column], cell)?;
                     }
@@ -103,22 +118,38 @@ impl Columns {
     }
 
     pub(super) fn finish(self) -> Result<RecordBatch, ArrowError> {
-        let columns = self.parts.into_iter().map(Parts::finish).collect::<Result<_, _>>()?;
-        RecordBatch::try_new(schema(self.fields), columns)
+        let columns = self
+            .parts
+            .into_iter()
+            .map(|parts| parts.finish(self.empty))
+            .collect::<Result<_, _>>()?;
+        RecordBatch::try_new(schema(self.empty), columns)
     }
 }
 
 impl Parts {
-    fn finish(mut self) -> Result<ArrayRef, ArrowError> {
+    fn finish(mut self, empty: &Record) -> Result<ArrayRef, ArrowError> {
         let mut strings: Vec<_> = self.strings.iter_mut().map(ArrayBuilder::finish).collect();
-        let items: ArrayRef = match Record::default().get(self.field) {
-            Value::Bool(_) => return Ok(Arc::new(self.flags.finish())),
-            Value::Number(_) => return Ok(Arc::new(self.numbers.finish())),
-            Value::Text(_) => return Ok(strings.remove(0)),
-            Value::List(_) => strings.remove(0),
-            Value::Rows(keys, _) => Arc::new(StructArray::try_new(members(keys), strings, None)?),
-        };
-        let offsets = OffsetBuffer::from_lengths(self.list_lengths);
-        Ok(Arc::new(ListArray::try_new(element(items.data_type().clone()), offsets, items, None)?))
+        match empty.get(self.field) {
+            Value::Bool(_) => Ok(Arc::new(self.flags.finish())),
+            Value::Number(_) => Ok(Arc::new(self.numbers.finish())),
+            Value::Text(_) => Ok(strings.remove(0)),
+            Value::List(_) => list(strings.remove(0), &self.list_lengths[0]),
+            Value::Rows(keys, _) => {
+                let rows = StructArray::try_new(members(keys), strings, None)?;
+                list(Arc::new(rows), &self.list_lengths[0])
+            }
+            Value::Lists(names) => {
+                let lists = strings.into_iter().zip(&self.list_lengths);
+                let lists =
+                    lists.map(|(items, lengths)| list(items, lengths)).collect::<Result<_, _>>()?;
+                Ok(Arc::new(StructArray::try_new(named_lists(names), lists, None)?))
+            }
+        }
     }
+}
+
+fn list(items: ArrayRef, lengths: &[usize]) -> Result<ArrayRef, ArrowError> {
+    let offsets = OffsetBuffer::from_lengths(lengths.iter().copied());
+    Ok(Arc::new(ListArray::try_new(element(items.data_type().clone()), offsets, items, None)?))
 }

@@ -8,8 +8,9 @@ mod reader;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyCapsule, PyDict, PyIterator};
 use pyo3::{PyTraverseError, PyVisit};
-use tagsift_extract::{Fields, Options};
+use tagsift_extract::Record;
 
+use crate::settings::Settings;
 use crate::{arguments, record};
 use reader::Reader;
 
@@ -19,7 +20,8 @@ use reader::Reader;
 #[pyclass(module = "tagsift", frozen)]
 pub(crate) struct Archive {
     reader: Reader,
-    fields: Fields,
+    /// A record with nothing in it, which gives the schema.
+    empty: Record,
 }
 
 #[pymethods]
@@ -30,18 +32,15 @@ impl Archive {
         chunks: Bound<'_, PyIterator>,
         source: arguments::Text,
         report: Py<PyAny>,
-        fields: Option<&Bound<'_, PyAny>>,
+        settings: Settings<'_>,
         status: &str,
-        encoding: Option<&str>,
         max_page_size: Option<usize>,
     ) -> PyResult<Self> {
-        let fields = arguments::fields(fields)?;
-        let mut options = Options::default();
-        options.fields = fields;
+        let mut options = settings.options()?;
+        let empty = options.page().empty_record();
         options.statuses = status.parse().map_err(arguments::invalid)?;
-        options.encoding = arguments::encoding(encoding)?;
         options.max_page_size = max_page_size.unwrap_or(options.max_page_size);
-        Ok(Self { reader: Reader::open(chunks, source.as_str(), options, report)?, fields })
+        Ok(Self { reader: Reader::open(chunks, source.as_str(), options, report)?, empty })
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -96,7 +95,7 @@ impl Archive {
 
     /// The schema of the records, for the Arrow PyCapsule interface.
     fn __arrow_c_schema__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyCapsule>> {
-        arrow::schema_capsule(py, self.fields)
+        arrow::schema_capsule(py, &self.empty)
     }
 
     /// The records in batches, for the Arrow PyCapsule interface. The schema is always their own.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use tagsift::dom::{Element, Parser};
-use tagsift::{Namespace, Options};
+use tagsift::{ContentType, Namespace, Options};
 
 use super::node::Node;
 use super::tree::{Parsed, Tree};
@@ -27,19 +27,24 @@ pub(crate) fn parse<'py>(
     scripting: bool,
     fragment: Option<&str>,
 ) -> PyResult<Bound<'py, Node>> {
+    let is_xhtml = content_type
+        .as_ref()
+        .and_then(|it| ContentType::parse(it.as_str()))
+        .is_some_and(|it| it.is_xhtml());
     let hints = arguments::hints(content_type, encoding)?;
     let mut options = Options::new().scripting(scripting);
     if let Some(name) = fragment {
         options = options.fragment(namespace_of(name)?, name);
     }
+    let parser = Parser::new(options).xhtml(is_xhtml);
     let tree = detached(py, html.as_bytes().len(), || {
         let mut encoding = None;
         let parsed = Parsed::try_new(html, |html| match html {
-            Html::Text(text) => Parser::new(options).parse(text.as_str()),
+            Html::Text(text) => parser.parse(text.as_str()),
             Html::Bytes(bytes) => {
-                let decoded = tagsift::decode(bytes, hints);
+                let decoded = tagsift::decode_stored(bytes, hints);
                 encoding = Some(decoded.encoding.name());
-                Parser::new(options).parse(decoded.text)
+                parser.parse(decoded.text)
             }
         });
         parsed.map(|parsed| Arc::new(Tree::new(parsed, encoding)))

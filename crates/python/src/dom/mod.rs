@@ -2,7 +2,7 @@
 
 mod document;
 mod node;
-mod selector;
+pub(crate) mod selector;
 mod tree;
 
 pub(crate) use document::{Document, parse};

@@ -14,6 +14,7 @@ use super::document::Document;
 use super::selector;
 use super::tree::Tree;
 use crate::arguments::Text;
+use crate::page;
 
 /// Work on fewer nodes ends sooner than another thread could take the GIL and give it back.
 const MANY_NODES: usize = 20_000;
@@ -52,12 +53,21 @@ impl Node {
         Ok(Bound::new(py, PyClassInitializer::from(node).add_subclass(Document))?.into_super())
     }
 
+    /// The encoding that its document was read in, unless that was `str`.
+    pub(crate) fn encoding(&self) -> Option<&'static str> {
+        self.tree.encoding
+    }
+
     fn read<T>(&self, read: impl FnOnce(dom::Node) -> T) -> T {
         self.tree.read(self.id, read)
     }
 
     /// Does work that grows with the node's descendants, without the GIL if they are many.
-    fn walk<T: Ungil + Send>(&self, py: Python<'_>, work: impl Sync + Fn(dom::Node) -> T) -> T {
+    pub(crate) fn walk<T: Ungil + Send>(
+        &self,
+        py: Python<'_>,
+        work: impl Sync + Fn(dom::Node) -> T,
+    ) -> T {
         let quickly = self.read(|node| {
             let end =
                 node.next_sibling().map_or(node.document().node_count(), |it| it.id().index());
@@ -193,6 +203,48 @@ impl Node {
             let pieces = texts.iter().map(|text| if strip { text.trim() } else { text });
             pieces.filter(|piece| !piece.is_empty()).collect::<Vec<_>>().join(separator)
         })
+    }
+
+    /// What a reader sees of it, as from `tagsift.text`.
+    #[pyo3(signature = (*, keep_hidden=false, drop=None))]
+    fn visible_text(
+        slf: &Bound<'_, Self>,
+        keep_hidden: bool,
+        drop: Option<Text>,
+    ) -> PyResult<String> {
+        page::text(slf, None, None, None, keep_hidden, drop)
+    }
+
+    /// Its main content, as from `tagsift.main_text`.
+    #[pyo3(signature = (*, keep_hidden=false, drop=None))]
+    fn main_text(slf: &Bound<'_, Self>, keep_hidden: bool, drop: Option<Text>) -> PyResult<String> {
+        page::main_text(slf, None, None, None, keep_hidden, drop)
+    }
+
+    /// What a reader sees of it, as from `tagsift.markdown`.
+    #[pyo3(signature = (url=None, *, keep_hidden=false, drop=None, links=true, images=true))]
+    fn markdown(
+        slf: &Bound<'_, Self>,
+        url: Option<Text>,
+        keep_hidden: bool,
+        drop: Option<Text>,
+        links: bool,
+        images: bool,
+    ) -> PyResult<String> {
+        page::markdown(slf, url, None, None, keep_hidden, drop, links, images)
+    }
+
+    /// Its main content, as from `tagsift.main_markdown`.
+    #[pyo3(signature = (url=None, *, keep_hidden=false, drop=None, links=true, images=true))]
+    fn main_markdown(
+        slf: &Bound<'_, Self>,
+        url: Option<Text>,
+        keep_hidden: bool,
+        drop: Option<Text>,
+        links: bool,
+        images: bool,
+    ) -> PyResult<String> {
+        page::main_markdown(slf, url, None, None, keep_hidden, drop, links, images)
     }
 
     /// The node as HTML: the DOM's `outerHTML`.

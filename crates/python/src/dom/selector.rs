@@ -15,18 +15,20 @@ const CACHED: usize = 1024;
 
 static CACHE: LazyLock<Mutex<HashMap<Box<str>, Selector>>> = LazyLock::new(Mutex::default);
 
-pub(super) fn parse(css: &Text) -> PyResult<Selector> {
+pub(crate) fn parse(css: &Text) -> PyResult<Selector> {
     let (css, mut cache) = (css.as_str(), CACHE.lock().unwrap_or_else(PoisonError::into_inner));
     if let Some(selector) = cache.get(css) {
         return Ok(selector.clone());
     }
-    let selector = Selector::parse(css).map_err(|error| {
-        let offset = css[..error.offset()].chars().count();
-        SelectorError::new_err((error.to_string(), css.to_owned(), offset))
-    })?;
+    let selector = Selector::parse(css).map_err(exception)?;
     if cache.len() == CACHED {
         cache.clear();
     }
     cache.insert(css.into(), selector.clone());
     Ok(selector)
+}
+
+pub(crate) fn exception(error: tagsift::SelectorError) -> PyErr {
+    let offset = error.selector()[..error.offset()].chars().count();
+    SelectorError::new_err((error.to_string(), error.selector().to_owned(), offset))
 }

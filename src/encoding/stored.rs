@@ -1,0 +1,56 @@
+//! Pages that were stored, and may have kept a label that no longer fits their bytes.
+
+use std::borrow::Cow;
+
+use encoding_rs::{Encoding, UTF_8};
+
+use super::{Decoded, EncodingHints, EncodingSource, decode};
+
+/// As [`decode`], with one rule that browsers lack. A document with bytes above 127 is UTF-8 if more
+/// of its sequences are valid than not, and otherwise every UTF-8 label is passed over. A byte order
+/// mark and [`EncodingHints::force`] still win.
+///
+/// ```
+/// use tagsift::{EncodingHints, decode_stored};
+///
+/// let stale = "<meta charset=latin1>café".as_bytes();
+/// assert!(decode_stored(stale, EncodingHints::new()).text.ends_with("café"));
+/// ```
+pub fn decode_stored(bytes: &[u8], hints: EncodingHints) -> Decoded<'_> {
+    if hints.forced.is_some() || Encoding::for_bom(bytes).is_some() {
+        return decode(bytes, hints);
+    }
+    let rest = &bytes[Encoding::ascii_valid_up_to(bytes)..];
+    if rest.is_empty() {
+        return decode(bytes, hints);
+    }
+    let text = match simdutf8::compat::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => match count_sequences(rest, hints.truncated) {
+            (0, 0) => return decode(bytes, hints),
+            (valid, invalid) if valid > invalid => UTF_8.decode_without_bom_handling(bytes).0,
+            _ => return decode(bytes, EncodingHints { denies_utf8: true, ..hints }),
+        },
+    };
+    Decoded { text, encoding: UTF_8, source: EncodingSource::Detected }
+}
+
+/// How many sequences of bytes above 127 are valid UTF-8, and how many are not. A character that lacks only
+/// its end counts as valid, since sites shorten text by bytes. A first byte alone at the end of a
+/// `truncated` document counts as neither.
+fn count_sequences(mut rest: &[u8], truncated: bool) -> (usize, usize) {
+    let (mut valid, mut invalid) = (0, 0);
+    while !rest.is_empty() {
+        let (run, after) = rest.split_at(rest.iter().position(u8::is_ascii).unwrap_or(rest.len()));
+        let mut last: &[u8] = &[];
+        for chunk in run.utf8_chunks() {
+            last = chunk.invalid();
+            valid += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
+            valid += usize::from(last.len() > 1);
+            invalid += usize::from(last.len() == 1);
+        }
+        invalid -= usize::from(truncated && after.is_empty() && matches!(last, [0xC2..=0xF4]));
+        rest = &after[Encoding::ascii_valid_up_to(after)..];
+    }
+    (valid, invalid)
+}
