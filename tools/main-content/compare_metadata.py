@@ -9,12 +9,12 @@ from corpus import labelled_pages
 from score import Record
 
 
-def is_right(field: str, found: str, wanted: str) -> bool:
+def is_right(field: str, found: str, wanted: str | list[str]) -> bool:
     """Dates must name the same day. Authors must have the same words, in any order."""
     if field == "date":
         return found[:10] == wanted[:10]
     found_words, wanted_words = (
-        set(re.findall(r"\w+", names.lower())) - {"and", "und"} for names in (found, wanted)
+        set(re.findall(r"\w+", str(names).lower())) - {"and", "und"} for names in (found, wanted)
     )
     return found_words == wanted_words
 

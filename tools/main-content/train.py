@@ -26,8 +26,8 @@ COPY_WEIGHT = 0.5
 #: Lighter blocks are sampled, and get this weight. Most of them are entries of menus.
 LIGHTEST = 0.015
 #: The number of trees and the learning rate of each pass.
-FIRST_PASS = (48, 0.25)
-SECOND_PASS = (128, 0.08)
+FIRST_PASS = (64, 0.3)
+SECOND_PASS = (224, 0.12)
 
 
 class Trainer:
@@ -56,23 +56,31 @@ class Trainer:
 
     def train(self, unseen: frozenset[int] = frozenset()) -> Model:
         """A model of which no part has seen these folds."""
-        pages = [page for page in self.pages if page.fold not in unseen]
-        is_seen = ~np.isin(self.folds, list(unseen))
-        labels, weights = self.labels[is_seen], self.weights[is_seen]
-        rows = np.flatnonzero(weights)
+        seen = sorted(set(range(FOLDS)) - unseen)
+        pages = [page for page in self.pages if page.fold in seen]
+        is_seen = np.isin(self.folds, seen)
+        rows = np.flatnonzero(self.weights[is_seen])
+        labels, weights, folds = (
+            it[is_seen][rows] for it in (self.labels, self.weights, self.folds)
+        )
 
-        def fit(first: tuple[bytes, ...], trees: int, rate: float) -> tuple[bytes, ...]:
-            # The trees must learn what words are worth on a new site, so each page's features
-            # come from a lexicon that has not seen its fold.
+        # Each step must learn what the steps before it are worth on a new site. So a page's
+        # features come from words, and from a first pass, that were fitted without its fold.
+        def features(firsts: dict[int, tuple[bytes, ...]]) -> np.ndarray:
             models = {}
-            for fold in set(range(FOLDS)) - unseen:
-                models[fold, False] = replace(self.lexicon(unseen | {fold}), first=first)
+            for fold in seen:
+                models[fold, False] = replace(self.lexicon(unseen | {fold}), first=firsts[fold])
                 models[fold, True] = foreign(models[fold, False])
-            _, features = extractor.features(pages, [models[it.fold, it.is_copy] for it in pages])
-            return forest.fit(features[rows], labels[rows], weights[rows], trees, rate)
+            return extractor.features(pages, [models[it.fold, it.is_copy] for it in pages])[1][rows]
 
-        first = fit((), *FIRST_PASS)
-        return replace(self.lexicon(unseen), first=first, second=fit(first, *SECOND_PASS))
+        table, firsts = features(dict.fromkeys(seen, ())), {}
+        for half in (seen[::2], seen[1::2]):
+            rest = ~np.isin(folds, half)
+            trees = forest.fit(table[rest], labels[rest], weights[rest], *FIRST_PASS)
+            firsts |= dict.fromkeys(half, trees)
+        first = forest.fit(table, labels, weights, *FIRST_PASS)
+        second = forest.fit(features(firsts), labels, weights, *SECOND_PASS)
+        return replace(self.lexicon(unseen), first=first, second=second)
 
 
 def sample(weights: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ use super::page::{Amounts, Page};
 use super::wholes::wholes;
 
 /// A block is kept if its chance is this share of the page's best.
-const THRESHOLD: f32 = 0.45;
+const THRESHOLD: f32 = 0.5;
 
 /// This many characters of main content are an article, so that comments after it are a reader's.
 const SHORTEST_ARTICLE: f32 = 200.0;
@@ -56,7 +56,14 @@ fn without_comments(page: &Page<'_>, scores: &[f32]) -> Vec<f32> {
         let is_one_of_many = lineage.comment_blocks as usize * 2 <= comment_blocks;
         if is_one_of_many { 0.0 } else { chance(score - COMMENT_PENALTY) }
     });
-    chances.collect()
+    let mut chances: Vec<_> = chances.collect();
+    // Only a comment has no chance at all. The heading above it goes with it.
+    for block in 1..chances.len() {
+        if chances[block] == 0.0 && page.lineages[block - 1].heading > 1 {
+            chances[block - 1] = 0.0;
+        }
+    }
+    chances
 }
 
 /// The highest chance of a block that is not blank. That block is kept, so the text is never empty.

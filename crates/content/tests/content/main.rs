@@ -6,5 +6,6 @@ mod markdown;
 mod metadata;
 mod rendering;
 mod round_trip;
+mod scores;
 mod shapes;
 mod text;

@@ -198,4 +198,7 @@ fn deep_and_long_pages_are_read() {
     {
         check_selection(&unit.repeat(20_000));
     }
+    for (start, unit) in crate::shapes::SHAPES {
+        check_selection(&format!("{start}{}", unit.repeat(2_000)));
+    }
 }
