@@ -12,6 +12,8 @@ use crate::warc::starts_record;
 
 /// How many bytes are judged.
 pub(crate) const SAMPLE: usize = 1 << 10;
+/// How far into text the start of a page is looked for.
+const PREFACE: usize = 64 << 10;
 /// How far into an input that starts with nothing known a WARC record is looked for.
 const SEARCH: usize = 1 << 20;
 
@@ -91,6 +93,10 @@ pub(crate) fn open<R: Read>(reader: R, is_page: bool, lease: Lease) -> (Stream<R
     if is_page && content == Content::Warc && !starts_record(stream.data().trim_ascii_start()) {
         content = Content::Text;
     }
+    if matches!(content, Content::Text | Content::Mixed) {
+        stream.need(PREFACE);
+        content = judge_further(stream.data()).unwrap_or(content);
+    }
     if !is_page && content.is_obscure() {
         stream.need(SEARCH);
         let data = stream.data();
@@ -102,6 +108,19 @@ pub(crate) fn open<R: Read>(reader: R, is_page: bool, lease: Lease) -> (Stream<R
         content = Content::Warc;
     }
     (stream, content)
+}
+
+/// What text is, once more than its first bytes are seen. Servers put blank lines and messages
+/// before a page, and that page may quote records.
+fn judge_further(text: &[u8]) -> Option<Content> {
+    let text = text[..text.len().min(PREFACE)].trim_ascii_start();
+    let tag = memchr::memchr_iter(b'<', text).find(|&at| starts_tag(&text[at..]))?;
+    let (preface, rest) = text.split_at(tag);
+    let holds = |sign: &str| memmem::find(preface, sign.as_bytes()).is_some();
+    let is_php = holds(": ") && holds(" on line ");
+    // Otherwise it may be what is left of a record.
+    let is_own = !holds("WARC-") && !holds("HTTP/1") && (preface.is_empty() || is_php);
+    Some(if is_own && looks_like_html(rest) { Content::Html } else { Content::Mixed })
 }
 
 /// What a file or an HTTP body that starts with `bytes` is.
@@ -162,11 +181,19 @@ fn looks_like_utf16(sample: &[u8]) -> bool {
     })
 }
 
-/// Whether `start` opens an object with a key, or a list of objects or strings.
+/// Whether `start` opens an object with a key, or a list of objects or strings, and has no `<`
+/// outside its strings. Debugging output before a page often is JSON.
 fn looks_like_json(start: &[u8]) -> bool {
     let mut marks = start.iter().filter(|byte| !byte.is_ascii_whitespace());
     let opening = [(); 3].map(|()| marks.next().copied().unwrap_or_default());
+    let (mut in_string, mut escaped) = (false, false);
+    let mut is_markup = |byte: u8| {
+        in_string ^= byte == b'"' && !escaped;
+        escaped = byte == b'\\' && !escaped;
+        byte == b'<' && !in_string
+    };
     matches!(opening, [b'{' | b'[', b'"', _] | [b'[', b'{', b'"'])
+        && !start.iter().any(|&byte| is_markup(byte))
 }
 
 fn looks_like_paths(start: &[u8]) -> bool {

@@ -256,7 +256,14 @@ fn what_is_served_as_html_and_is_none_is_counted_by_its_cause() {
     }
     let label = "Content-Type: text/html; charset=utf-16be\r\n";
     read(&response(0, &http(label, &utf16(u16::to_be_bytes)))).assert_sound(1, label);
-    for start in ["GIF8 is a format ", "{{ name }}", "[1] ", &"\0".repeat(40), "a/b\nc/d\n"] {
+    for start in [
+        "GIF8 is a format ",
+        "{{ name }}",
+        "[1] ",
+        r#"{"a":"\"<"}"#,
+        &"\0".repeat(40),
+        "a/b\nc/d\n",
+    ] {
         let page = format!("{start}<html>{}", html(0, 0));
         read(&response(0, &http("", page.as_bytes()))).assert_sound(1, start);
     }

@@ -172,3 +172,17 @@ fn a_page_about_warc_is_no_archive() {
         assert!(messages.is_empty() && json.contains(r#""title":"own""#), "{start}");
     }
 }
+
+#[test]
+fn a_page_may_start_with_blank_lines_or_a_warning_and_then_quote_records() {
+    let folder = tempfile::tempdir().unwrap();
+    let quoted = String::from_utf8(pages(1, 0).remove(0)).unwrap();
+    for start in ["\r\n".repeat(700), "Warning: no such key in /top.php on line 3\n".repeat(40)] {
+        let page =
+            put(folder.path(), "a.php", format!("{start}<title>own</title>\r\n\r\n{quoted}"));
+        for input in [page, folder.path().into()] {
+            let (json, messages, _) = run(&[input], Format::Json, 1);
+            assert!(messages.is_empty() && json.contains(r#""title":"own""#), "{messages:?}");
+        }
+    }
+}
