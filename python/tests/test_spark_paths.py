@@ -62,7 +62,14 @@ def test_a_name_that_matches_nothing_is_an_error(folder, name):
 
 @pytest.mark.parametrize(
     ("secret", "sent"),
-    [("hush", "hush"), ("hush/x+y", "hush%2Fx%2By"), ("hush%2F", "hush%2F"), ("h@sh", "h%40sh")],
+    [
+        ("hush", "hush"),
+        ("hush/x+y", "hush%2Fx%2By"),
+        ("hush%2F", "hush%2F"),
+        ("h@sh", "h%40sh"),
+        ("/hush", "%2Fhush"),
+        ("12/hush", "12%2Fhush"),
+    ],
 )
 def test_credentials_reach_the_store_and_nothing_else(folder, monkeypatch, secret, sent):
     uris = []

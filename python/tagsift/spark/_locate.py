@@ -12,8 +12,10 @@ from urllib.parse import quote
 from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
 
 URI = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://([^/]*)/?")
-# A secret key may hold `/`. Digits and a slash after the colon are a port.
-CREDENTIALS = re.compile(r"(?<=://)([^/:\[]*:(?!\d*/)[^@]*(?:@[^/@]*(?=@))*)@")
+# A secret key may hold `/`. Digits and a slash after the colon are a port, but a bucket has none.
+CREDENTIALS = re.compile(
+    r"(?:(?<=s3://)|(?<=s3a://)|(?<=://)(?![^/:]*:\d+/))([^/:\[]*:[^@]*(?:@[^/@]*(?=@))*)@"
+)
 WILDCARD = re.compile(r"[*?[]")
 IN_A_FOLDER = [["**", f"*.warc{ending}"] for ending in ("", ".gz", ".zst")]
 
