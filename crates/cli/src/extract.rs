@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::io;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::{Args, ValueEnum};
@@ -18,15 +19,16 @@ use crate::markdown::Style;
 use crate::omissions::Omissions;
 use crate::progress::Progress;
 
-/// Print a JSON record a page, from HTML files, folders and WARC archives
+/// Print a JSON record a page, from pages, archives, folders and URLs
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
   tagsift extract crawl.warc.gz > pages.jsonl
-  tagsift extract --fields url,title,text mirror/
+  tagsift extract --fields url,title,text --url https://example.com/ mirror/
   tagsift extract --fields url --select 'price=.price' --select 'image=main img@src' crawl.warc.gz
   tagsift extract --output-dir out --compress zstd crawl/*.warc.gz
-  curl -s https://example.com | tagsift extract --url https://example.com")]
+  tagsift extract --list warc.paths.gz --prefix https://data.commoncrawl.org/ --output-dir out
+  tagsift extract https://example.com")]
 pub(crate) struct Extract {
     /// The fields of each record, with commas between; the others cost nothing
     #[arg(short, long, value_name = "LIST", default_value_t = Fields::DEFAULT, long_help = fields_help())]
@@ -78,11 +80,23 @@ pub(crate) struct Text {
 
 #[derive(Args)]
 pub(crate) struct Bulk {
-    /// HTML files, WARC archives (plain, gzip or zstd) and folders of them, or - for standard input
-    #[arg(value_name = "INPUT", default_value = "-")]
+    /// Pages, WARC and ARC archives, folders, tar, zip and WACZ files, URLs, or - for standard input [default: -]
+    #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
 
-    /// A single document's address, against which its links are resolved
+    /// Read more inputs from this file or URL, one a line; it may be compressed
+    #[arg(long, value_name = "FILE")]
+    list: Vec<PathBuf>,
+
+    /// Put this before each line of the list
+    #[arg(long, value_name = "TEXT", requires = "list")]
+    prefix: Option<String>,
+
+    /// Try a download again if it gives nothing for this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 30, value_parser = clap::value_parser!(u16).range(1..))]
+    timeout: u16,
+
+    /// The address of a single document or folder, against which links are resolved
     #[arg(long, value_parser = address)]
     url: Option<String>,
 
@@ -97,7 +111,7 @@ pub(crate) struct Bulk {
     #[arg(long, value_name = "SIZE", default_value_t = ByteSize(Options::default().max_page_size as u64))]
     max_page_size: ByteSize,
 
-    /// Write one file an input into this folder; a rerun skips those that are finished
+    /// Write into this folder; a rerun skips the inputs that are finished
     #[arg(short, long, value_name = "FOLDER")]
     output_dir: Option<PathBuf>,
 
@@ -163,10 +177,10 @@ impl Text {
 
 impl Bulk {
     /// `options` say what to take from a page. The rest of them are set here.
-    pub(crate) fn run(self, format: Format, mut options: Options) -> Result<(), Failure> {
-        if self.url.is_some() && (self.inputs.len() > 1 || self.inputs[0].is_dir()) {
+    pub(crate) fn run(mut self, format: Format, mut options: Options) -> Result<(), Failure> {
+        if self.url.is_some() && (self.inputs.len() > 1 || !self.list.is_empty()) {
             return Err(Failure::Call(
-                "--url is the address of a single document; give one file".into(),
+                "--url is the address of a single document or folder; give one".into(),
             ));
         }
         options.statuses = self.status;
@@ -174,12 +188,21 @@ impl Bulk {
         options.encoding = self.decoding.encoding;
         options.content_type = self.decoding.content_type;
         options.url = self.url;
-        let mut run = Run::new(options, format);
+        let mut run = Run::new(options, format).timeout(Duration::from_secs(self.timeout.into()));
         if let Some(jobs) = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into())) {
             run = run.jobs(jobs);
         }
 
+        if self.inputs.is_empty() && self.list.is_empty() {
+            self.inputs.push("-".into());
+        }
+        for list in &self.list {
+            let listed = run.read_list(list, self.prefix.as_deref().unwrap_or_default());
+            self.inputs.extend(listed.map_err(|problem| Failure::Input(problem.to_string()))?);
+        }
+
         let progress = Progress::start(&self.inputs, self.quiet, self.output_dir.is_none());
+        let run = run.on_retry(progress.notices());
         let mut met_problems = false;
         let watch = |event: Event<'_>| {
             met_problems |= matches!(event, Event::Problem(_));

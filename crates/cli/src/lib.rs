@@ -20,7 +20,7 @@ use std::ffi::OsString;
 use clap::{Parser, Subcommand};
 
 use failure::Failure;
-use tagsift_extract::internal::printable;
+use tagsift_extract::internal::{printable, without_credentials};
 
 /// A browser's view of HTML, at gigabytes a second.
 #[derive(Parser)]
@@ -75,10 +75,12 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
     outcome.map_or_else(Failure::report, |()| 0)
 }
 
-/// clap quotes arguments as they are, so its message is made again from printable ones.
+/// clap quotes arguments as they are, so its message is made again from printable ones that
+/// hold no credentials.
 fn harmless(error: clap::Error, arguments: &[OsString]) -> clap::Error {
-    let shown =
-        arguments.iter().map(|argument| printable(&argument.to_string_lossy(), &[]).into_owned());
+    let shown = arguments.iter().map(|argument| {
+        printable(&without_credentials(&argument.to_string_lossy()), &[]).into_owned()
+    });
     Arguments::try_parse_from(shown).err().unwrap_or_else(|| {
         let message = printable(&error.to_string(), &['\n']).replacen("error: ", "", 1);
         clap::Error::raw(error.kind(), message)

@@ -53,6 +53,16 @@ impl Progress {
         }
     }
 
+    /// Shows messages that are no problems.
+    pub(crate) fn notices(&self) -> impl Fn(&str) + Send + Sync + use<> {
+        let (bar, quiet) = (self.bar.clone(), self.quiet);
+        move |message| {
+            if !quiet {
+                bar.suspend(|| say(message));
+            }
+        }
+    }
+
     pub(crate) fn finish(self, counts: &Counts) {
         self.bar.finish_and_clear();
         if !self.quiet {

@@ -167,7 +167,7 @@ fn a_name_need_not_be_utf_8() {
     use std::os::unix::ffi::OsStrExt;
     let folder = tempfile::tempdir().unwrap();
     for name in [b"caf\xe9\n.html", b"caf\xe8\n.html"] {
-        fs::write(folder.path().join(std::ffi::OsStr::from_bytes(name)), "x").unwrap();
+        fs::copy(CRAWL, folder.path().join(std::ffi::OsStr::from_bytes(name))).unwrap();
     }
     let out = folder.path().join("out");
     assert!(

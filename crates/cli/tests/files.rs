@@ -7,7 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 
 /// The groups that are run.
-const GROUPS: &[&str] = &["damage", "responses"];
+const GROUPS: &[&str] = &["damage", "responses", "inputs"];
 
 fn list(value: &Value) -> &[Value] {
     value.as_array().map_or(&[], Vec::as_slice)

@@ -29,10 +29,12 @@ pub enum Skip {
     Utf16,
     /// A file that has been read under another name.
     Duplicate,
+    /// A WET or WAT file in a folder or a bundle. It holds no HTML.
+    Derived,
 }
 
 impl Skip {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::RecordType,
         Self::Revisit,
         Self::NotHtml,
@@ -43,6 +45,7 @@ impl Skip {
         Self::Data,
         Self::Utf16,
         Self::Duplicate,
+        Self::Derived,
     ];
 
     /// A name for programs, such as `not_html`.
@@ -62,6 +65,7 @@ impl Skip {
             Self::Data => ("data", "JSON or lists though labelled HTML"),
             Self::Utf16 => ("utf_16", "in UTF-16 with no byte order mark"),
             Self::Duplicate => ("duplicate", "read under another name"),
+            Self::Derived => ("derived", "WET or WAT files, which hold no HTML"),
         }
     }
 }

@@ -4,9 +4,10 @@
 //! |---|---|
 //! | one page, as a `&str`, as bytes or as a node of a DOM | [`Page`] |
 //! | one archive, record by record | [`Records`] |
-//! | files, folders and archives on all cores, into a writer or a folder | [`Run`] |
+//! | files, folders, bundles and URLs on all cores, into a writer, a folder or an iterator | [`Run`] |
 //!
-//! `Records` and `Run` need the default feature `archive`.
+//! `Records` and `Run` need the default feature `archive`. The feature `codecs` adds xz, bzip2 and
+//! LZ4, and `network` adds URLs.
 //!
 //! ```
 //! use tagsift_extract::Page;
@@ -33,11 +34,17 @@ mod selection;
 mod table;
 
 #[cfg(feature = "archive")]
+mod bundle;
+#[cfg(feature = "archive")]
 mod capture;
 #[cfg(feature = "archive")]
 mod counts;
 #[cfg(feature = "archive")]
 mod input;
+#[cfg(feature = "archive")]
+mod label;
+#[cfg(feature = "archive")]
+mod mhtml;
 #[cfg(feature = "archive")]
 mod options;
 #[cfg(feature = "archive")]
@@ -67,7 +74,7 @@ pub use self::{
     options::{Options, Statuses},
     problem::{Problem, ProblemKind},
     records::Records,
-    run::{Compression, Event, Run, RunError},
+    run::{Compression, Event, Run, RunError, RunRecords},
 };
 
 /// What the command and the Python module share with this crate. It may change in any release.
@@ -77,6 +84,6 @@ pub mod internal {
     pub use crate::page::check_address;
     pub use crate::record::Value;
     #[cfg(feature = "archive")]
-    pub use crate::run::total_size;
+    pub use crate::run::{Pending, Pool, is_url, total_size, without_credentials};
     pub use crate::table::Cells;
 }

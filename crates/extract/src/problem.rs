@@ -3,6 +3,8 @@
 use std::error::Error;
 use std::{fmt, io};
 
+use crate::input::Fault;
+
 /// The kinds of [`Problem`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -37,6 +39,10 @@ impl Problem {
             cause: Some(cause),
             ..Self::new(ProblemKind::Unreadable, input, None, "cannot read")
         }
+    }
+
+    pub(crate) fn of(Fault { kind, message, cause, .. }: Fault, input: &str) -> Self {
+        Self { kind, input: input.into(), offset: None, message, cause }
     }
 
     /// What kind of loss it is.

@@ -2,141 +2,204 @@
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::path::Path;
-use std::sync::Arc;
 
 use crate::budget::Lease;
 use crate::capture::{Capture, Item, Known, Origin};
-use crate::input::{self, Content, Stop, Stream};
+use crate::input::{self, Bundle, Content, Hint, Stop, Stream};
+use crate::label::{Expect, Label, Name};
 use crate::page::{XHTML, is_html};
-use crate::problem::Damage;
-use crate::warc::{self, Codings, Framer};
-use crate::{Options, Page, Problem, ProblemKind, Skip};
-
-/// What the caller takes an input for.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Expect {
-    Archive,
-    /// An archive or a page: it was asked for by name.
-    Either,
-    /// An archive, a page or a bare fragment: it came through a pipe.
-    Piped,
-    /// Anything at all: it lay in a folder.
-    Anything,
-}
+use crate::warc::{self, Codings, Dialect, Framer, Purpose, Served};
+use crate::{Options, Page, Problem, ProblemKind, Skip, mhtml};
 
 enum State {
-    Archive,
+    Archive(Purpose),
     Page,
+    Mhtml,
+    Bundle(Bundle),
     /// The one item that is left, if any.
     Last(Option<Box<Item<'static>>>),
 }
 
-pub(crate) struct Reader<R> {
+pub(crate) struct Reader<R: Read> {
     framer: Framer<R>,
     state: State,
-    pub(crate) source: Arc<str>,
+    pub(crate) label: Label,
 }
 
 impl<R: Read> Reader<R> {
     /// If `lease` cannot cover what is decompressed, the input counts as unreadable.
-    pub(crate) fn open(
-        input: R,
-        source: Arc<str>,
-        expect: Expect,
-        options: &Options,
-        lease: Lease,
-    ) -> Self {
-        let labelled = options.content_type.as_deref().is_some_and(is_html);
-        let is_page = expect != Expect::Archive
-            && (is_named_page(&source) || labelled && !is_named_archive(&source));
-        let (stream, mut content) = input::open(input, is_page, lease);
-        if content.objection().is_some() {
+    pub(crate) fn open(input: R, mut label: Label, options: &Options, lease: Lease) -> Self {
+        let labelled = options.content_type.as_deref().is_some_and(is_html)
+            || label.response.as_ref().is_some_and(Served::says_html);
+        let hint = match label.expect == Expect::Archive || label.name.is_archive() {
+            true => Hint::Archive,
+            false if label.name.is_page() || labelled => Hint::Page,
+            false => Hint::None,
+        };
+        let (stream, mut content) = input::open(input, hint, label.meter.clone(), lease);
+        if hint == Hint::Page && label.response.as_ref().is_some_and(Served::is_coded) {
+            content = Content::Html;
+        } else if matches!(content, Content::Utf16 | Content::Binary) {
             let (content_type, encoding) = (options.content_type.as_deref(), options.encoding);
             content = Page { content_type, encoding, ..Page::default() }.judge(stream.data());
         }
-        let state = classify(&stream, content, &source, expect, labelled);
-        Self { state, ..Self::archive(stream, source, options) }
+        label.has_offsets &= stream.packed_position().is_none();
+        let dialect = match content {
+            Content::Archive(dialect) => dialect,
+            _ => Dialect::Warc,
+        };
+        let state = classify(&stream, content, &label, labelled);
+        Self { framer: Framer::new(stream, dialect, options.max_page_size), state, label }
     }
 
-    pub(crate) fn archive(stream: Stream<R>, source: Arc<str>, options: &Options) -> Self {
-        Self { framer: Framer::new(stream, options.max_page_size), state: State::Archive, source }
+    /// Reads some members from the middle of an archive.
+    pub(crate) fn piece(stream: Stream<R>, label: Label, options: &Options) -> Self {
+        let framer = Framer::new(stream, Dialect::Warc, options.max_page_size);
+        Self { framer, state: State::Archive(Purpose::Crawl), label }
+    }
+
+    pub(crate) fn bundle(&self) -> Option<Bundle> {
+        if let State::Bundle(bundle) = self.state { Some(bundle) } else { None }
+    }
+
+    pub(crate) fn into_stream(self) -> Stream<R> {
+        self.framer.stream
     }
 
     pub(crate) fn stream(&self) -> &Stream<R> {
         &self.framer.stream
     }
 
+    /// Whether fewer than `size` bytes of the input are left.
+    pub(crate) fn ends_within(&mut self, size: usize) -> bool {
+        self.framer.stream.ends_within(size)
+    }
+
     pub(crate) fn is_archive(&self) -> bool {
-        matches!(self.state, State::Archive)
+        matches!(self.state, State::Archive(_))
     }
 
     pub(crate) fn bytes_read(&self) -> u64 {
         let stream = self.stream();
         // A page is used where it lies, and never consumed.
         let held = if stream.container().is_none() { stream.data().len() as u64 } else { 0 };
-        stream.input_offset() + held
+        stream.packed_position().unwrap_or(stream.input_offset() + held)
     }
 
     /// The stream, if it is an archive's and stands between two records.
     pub(crate) fn between_records(&mut self) -> Option<&mut Stream<R>> {
-        let between = self.is_archive() && self.framer.release();
+        let between = matches!(self.state, State::Archive(Purpose::Crawl)) && self.framer.release();
         between.then_some(&mut self.framer.stream)
     }
 
     pub(crate) fn next(&mut self, options: &Options) -> Option<Item<'_>> {
         match &mut self.state {
             State::Last(item) => item.take().map(|item| *item),
-            State::Page => Some(self.page(options)),
-            State::Archive => Some(match self.framer.next()? {
-                Err(damage) => Item::Problem(damage.in_source(&self.source)),
-                Ok(frame) => warc::select(frame, self.framer.data(), &self.source, options),
-            }),
+            State::Page | State::Mhtml => Some(self.page(options)),
+            State::Bundle(_) => {
+                self.state = State::Last(None);
+                let message = "this is a tar or zip file, or is compressed twice; \
+                               give its path to read it, and not an open file";
+                Some(problem(ProblemKind::Refused, &self.label, message))
+            }
+            State::Archive(purpose) => {
+                // Named so, it need not be read to its end.
+                let is_settled = self.label.name == Name::Derived && purpose.objection().is_some();
+                let frame = if is_settled { None } else { self.framer.next() };
+                Some(match frame {
+                    Some(Ok(mut frame)) => {
+                        let mut data = self.framer.data();
+                        purpose.note(&data[..frame.block.start]);
+                        // The line that starts an ARC record is no list of fields.
+                        if Dialect::of(data) != Some(Dialect::Warc) {
+                            data = &data[frame.block.start..];
+                            frame.block = 0..frame.block.len();
+                        }
+                        frame.place.take_if(|_| !self.label.has_offsets);
+                        warc::select(frame, data, &self.label.source, options)
+                    }
+                    Some(Err(damage)) => Item::Problem(damage.in_source(&self.label.source)),
+                    None => {
+                        let message = purpose.objection()?;
+                        *purpose = Purpose::Unknown;
+                        if is_settled {
+                            self.state = State::Last(None);
+                        }
+                        match self.label.expect {
+                            Expect::Anything => Item::Skipped(Skip::Derived),
+                            _ => problem(ProblemKind::Refused, &self.label, &message),
+                        }
+                    }
+                })
+            }
         }
     }
 
     fn page(&mut self, options: &Options) -> Item<'_> {
+        let is_mhtml = matches!(self.state, State::Mhtml);
         self.state = State::Last(None);
-        let stream = &mut self.framer.stream;
+        let (stream, label) = (&mut self.framer.stream, &self.label);
         let oversize = stream.need(options.max_page_size.saturating_add(1));
         let truncated = !oversize && !matches!(stream.stop(), Some(Stop::End));
         let body = if truncated {
-            let sound = !stream.is_corrupt_before(stream.data().len()) && !stream.data().is_empty();
+            let spoilt = matches!(stream.stop(), Some(Stop::Failed(fault)) if fault.spoils);
             let body = stream.data().to_vec();
-            let problem = Item::Problem(Damage::in_source(stream.resume(), &self.source));
+            let sound = !spoilt && !stream.is_corrupt_before(body.len()) && !body.is_empty();
+            let problem = Item::Problem(stream.resume().in_source(&label.source));
             if !sound {
                 return problem;
             }
             self.state = State::Last(Some(problem.into()));
             Cow::Owned(body)
         } else {
-            Cow::Borrowed(if oversize { &[][..] } else { stream.data() })
+            Cow::Borrowed(stream.data())
+        };
+        let mut origin = Origin { url: label.url.clone(), truncated, ..Origin::default() };
+        let (body, oversize, content_type) = match &label.response {
+            _ if is_mhtml => match mhtml::page(&body) {
+                Ok(Some(page)) => {
+                    (origin.url, origin.truncated) = (page.url.or(origin.url), !page.is_whole);
+                    if !page.is_whole && !truncated && !oversize {
+                        let cut = problem(ProblemKind::Damaged, label, "the page is cut short");
+                        self.state = State::Last(Some(cut.into()));
+                    }
+                    (page.html.into(), oversize && !page.is_whole, page.content_type)
+                }
+                Ok(None) if label.expect == Expect::Anything => {
+                    return Item::Skipped(Skip::NotHtml);
+                }
+                Ok(None) => return problem(ProblemKind::Refused, label, "it holds no HTML part"),
+                Err(error) => {
+                    let message = format!("the MHTML file is damaged ({error})");
+                    return problem(ProblemKind::Damaged, label, &message);
+                }
+            },
+            Some(served) if !oversize => {
+                return served.page(&body, truncated, origin.url, &label.source, options);
+            }
+            // A browser, too, reads a file as XHTML by its name.
+            _ => (body, oversize, (label.name == Name::Xhtml).then(|| XHTML.into())),
         };
         Item::Page(Capture {
-            body,
+            body: if oversize { Cow::default() } else { body },
             oversize,
             codings: Codings::default(),
-            // A browser, too, reads a file as XHTML by its name.
-            content_type: (options.content_type.clone())
-                .or_else(|| is_named(&self.source, &["xhtml", "xht"]).then(|| XHTML.into())),
+            content_type: options.content_type.clone().or(content_type),
             known: Known::Page,
-            origin: Origin { url: options.url.clone(), truncated, ..Origin::default() },
+            origin,
         })
     }
 }
 
+fn problem(kind: ProblemKind, label: &Label, message: &str) -> Item<'static> {
+    Item::Problem(Problem::new(kind, &label.source, None, message))
+}
+
 /// Content decides. A name, or being `labelled` as HTML, only speaks for text that could be anything.
-fn classify(
-    stream: &Stream<impl Read>,
-    content: Content,
-    source: &str,
-    expect: Expect,
-    labelled: bool,
-) -> State {
-    let (named_page, named_archive) = (is_named_page(source), is_named_archive(source));
-    let problem = |kind, message: &str| {
-        State::Last(Some(Item::Problem(Problem::new(kind, source, None, message)).into()))
-    };
+fn classify(stream: &Stream<impl Read>, content: Content, label: &Label, labelled: bool) -> State {
+    let Label { name, expect, .. } = *label;
+    let (named_page, named_archive) = (name.is_page(), name.is_archive());
+    let problem = |kind, message: &str| State::Last(Some(problem(kind, label, message).into()));
     let refuse = |message: &str| problem(ProblemKind::Refused, message);
     let refuse_as = |what: &str| refuse(&format!("this is neither HTML nor WARC: it is {what}"));
     let skip = |reason| State::Last(Some(Item::Skipped(reason).into()));
@@ -144,23 +207,28 @@ fn classify(
     // A file in a folder need not be meant for us, unless it is named as an archive.
     let chanced_on = expect == Expect::Anything && !named_archive;
     let may_be_fragment = expect == Expect::Piped || (labelled && !chanced_on);
+    let is_html = content == Content::Html || (content == Content::Likely && name == Name::Open);
     match content {
-        Content::Warc => State::Archive,
-        Content::Arc => refuse(
-            "this is an ARC archive, the format before WARC; convert it with \
-             `warcio recompress IN.arc.gz OUT.warc.gz`",
-        ),
+        Content::Archive(_) => State::Archive(Purpose::Unknown),
+        Content::Bundle(bundle) => State::Bundle(bundle),
+        Content::Mhtml => State::Mhtml,
         // Too little may have come out to tell. Either way the damage is reported.
-        _ if !sound && !named_page && content != Content::Html => State::Archive,
+        _ if !sound && !named_page && !is_html => State::Archive(Purpose::Crawl),
         _ if !sound && expect != Expect::Archive => State::Page,
+        // It may be a page of an error or a login, so a rerun must try again.
+        _ if named_archive && label.response.is_some() && (is_html || labelled) => {
+            problem(ProblemKind::Unreadable, "the server sent a page in place of the archive")
+        }
         Content::Empty
-            if stream.input_offset() == 0 && (named_archive || expect == Expect::Archive) =>
+            if stream.input_offset() == 0
+                && !stream.is_compressed()
+                && (named_archive || expect == Expect::Archive) =>
         {
             problem(ProblemKind::Damaged, "the archive has no bytes, as after a failed download")
         }
         Content::Empty if !named_page || expect == Expect::Archive => skip(Skip::Empty),
-        Content::Data(_) if may_be_fragment => State::Page,
-        _ if chanced_on && !named_page && content != Content::Html => skip(Skip::NotHtml),
+        Content::Data(_) if may_be_fragment && label.response.is_none() => State::Page,
+        _ if chanced_on && !named_page && !is_html => skip(Skip::NotHtml),
         // Pages may be lost in it.
         Content::Packed(what) => refuse_as(what),
         _ => match content.objection() {
@@ -176,24 +244,4 @@ fn classify(
             None => State::Page,
         },
     }
-}
-
-pub(crate) fn is_named_page(source: &str) -> bool {
-    is_named(source, &["html", "htm", "xhtml", "xht", "shtml"])
-}
-
-fn is_named_archive(source: &str) -> bool {
-    is_named(source, &["warc", "wacz"])
-}
-
-/// Whether a file's extension is among `kinds`, as in `a.html`, `a.html.gz` or `a.html?page=2`.
-fn is_named(source: &str, kinds: &[&str]) -> bool {
-    const WRAPPERS: &[&str] = &["gz", "zst", "br", "xz", "bz2", "lz4", "zip", "open"];
-    let among = |part: &str, list: &[&str]| list.iter().any(|one| part.eq_ignore_ascii_case(one));
-    let name = Path::new(source).file_name().and_then(|name| name.to_str()).unwrap_or_default();
-    let extensions =
-        name.split('?').next().and_then(|name| name.split_once('.')).unwrap_or_default().1;
-    let extension = extensions.rsplit('.').find(|part| !among(part, WRAPPERS));
-    // macOS keeps a file's attributes in `._` + its name, on disks that cannot hold them.
-    !name.starts_with("._") && extension.is_some_and(|extension| among(extension, kinds))
 }

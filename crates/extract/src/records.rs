@@ -3,10 +3,12 @@
 use std::io::Read;
 
 use crate::budget::Lease;
-use crate::reader::{Expect, Reader};
+use crate::label::{Expect, Label};
+use crate::reader::Reader;
 use crate::{Counts, Options, Problem, Record};
 
-/// An iterator over the pages of a WARC archive: plain, gzip or zstd, recognised by content.
+/// An iterator over the pages of a WARC or ARC archive, plain or compressed. A [`Run`](crate::Run)
+/// also reads tar, zip and WACZ files.
 ///
 /// An `Err` does not end it. After damage it goes on at the next good record, and a page that was
 /// cut comes as a record marked `truncated`, followed by its [`Problem`].
@@ -25,7 +27,7 @@ use crate::{Counts, Options, Problem, Record};
 /// println!("{}", records.counts());
 /// # Ok::<(), std::io::Error>(())
 /// ```
-pub struct Records<R> {
+pub struct Records<R: Read> {
     reader: Reader<R>,
     options: Options,
     counts: Counts,
@@ -37,8 +39,12 @@ impl<R: Read> Records<R> {
     /// Reads the start of `input`, which needs no buffering. `source` is its name in records and
     /// problems.
     pub fn new(input: R, source: &str, options: Options) -> Self {
-        let reader =
-            Reader::open(input, source.into(), Expect::Archive, &options, Lease::default());
+        let reader = Reader::open(
+            input,
+            Label::new(source.into(), Expect::Archive),
+            &options,
+            Lease::default(),
+        );
         Self { reader, options, counts: Counts::default(), problem: None }
     }
 
@@ -52,7 +58,7 @@ impl<R: Read> Iterator for Records<R> {
     type Item = Result<Record, Problem>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let source = self.reader.source.clone();
+        let source = self.reader.label.source.clone();
         while self.problem.is_none() {
             let item = self.reader.next(&self.options);
             let outcome = item.and_then(|item| {

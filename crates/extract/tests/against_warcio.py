@@ -19,7 +19,9 @@ from warcio.archiveiterator import ArchiveIterator
 from warcio.exceptions import ArchiveLoadFailed
 
 HTML = ("text/html", "application/xhtml+xml")
-FIELDS = "--fields=id,url,title,text"
+# warcio takes their broken headers, with no date or length, for pages. We report damage.
+BROKEN = ("aut-badexample.arc.gz", "warcio-bad.arc")
+FIELDS = "--fields=id,url,date,title,text"
 
 
 def decompressed(data):
@@ -46,6 +48,11 @@ def decompressed(data):
     return data
 
 
+def name_of(identifier, url, date):
+    """A record of ARC has no id."""
+    return identifier or ((url or "").replace(" ", "%20"), *filter(str.isdigit, date or ""))
+
+
 def warcio_pages(data):
     """Each page's id or URL, served type and body, until warcio gives up."""
     try:
@@ -58,7 +65,11 @@ def warcio_pages(data):
                 and kind.lower().startswith(HTML)
                 and (not http or http.get_statuscode().startswith("2"))
             ):
-                name = warc.get_header("WARC-Record-ID") or warc.get_header("WARC-Target-URI")
+                name = name_of(
+                    warc.get_header("WARC-Record-ID"),
+                    warc.get_header("WARC-Target-URI") or warc.get_header("uri"),
+                    warc.get_header("WARC-Date") or warc.get_header("archive-date"),
+                )
                 yield name, served, record.content_stream().read()
     except ArchiveLoadFailed:
         return
@@ -72,8 +83,13 @@ def extract(tagsift, *arguments, content=None):
 
 def main(tagsift):
     faults = pages = 0
-    for path in sorted(Path(os.environ["TAGSIFT_DATA"], "archives").glob("*.warc*")):
-        ours = {record["id"] or record["url"]: record for record in extract(tagsift, path)}
+    for path in sorted(Path(os.environ["TAGSIFT_DATA"], "archives").glob("*.*arc*")):
+        if path.name in BROKEN:
+            continue
+        ours = {
+            name_of(record["id"], record["url"], record["date"]): record
+            for record in extract(tagsift, path)
+        }
         for identifier, served, body in warcio_pages(decompressed(path.read_bytes())):
             pages += 1
             record = ours.pop(identifier, None)

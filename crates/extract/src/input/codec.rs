@@ -7,8 +7,8 @@ use memchr::memmem;
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode;
 use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer, ResetDirective};
 
-/// What a member that starts a WARC record decompresses to first.
-const RECORD_START: &[u8] = b"WARC/";
+use crate::warc::Dialect;
+
 /// The largest zstd window, as a power of two: 256 MiB, that of `zstd --long=28`.
 const MAX_WINDOW_LOG: u32 = 28;
 
@@ -202,16 +202,20 @@ impl Codec {
         (end == bytes.len() || Container::of(&bytes[end..]).is_some()).then_some(end)
     }
 
-    /// The first member that begins before `limit` in `bytes` and starts a WARC record.
+    /// The first member that begins before `limit` in `bytes` and starts a record.
     ///
     /// Each candidate is tried on a bounded number of bytes, so false headers cost linear time.
     pub(crate) fn find_record(&mut self, bytes: &[u8], limit: usize) -> Option<usize> {
         let probe_size = self.container.probe_size();
         memmem::find_iter(bytes, self.container.magic()).take_while(|&at| at < limit).find(|&at| {
-            let mut first = [0; RECORD_START.len()];
+            let mut start = [0; 256];
             self.restart();
-            self.step(&bytes[at..bytes.len().min(at + probe_size)], &mut first);
-            first == RECORD_START
+            let step = self.step(&bytes[at..bytes.len().min(at + probe_size)], &mut start);
+            let start = &start[..step.written];
+            // The line that starts an ARC record may be longer than what has come out.
+            Dialect::of(start).is_some_and(|dialect| {
+                dialect == Dialect::Warc || !start.contains(&b'\n') || dialect.starts_record(start)
+            })
         })
     }
 }

@@ -2,13 +2,18 @@
 
 mod buffer;
 mod codec;
+mod fault;
+mod feed;
+mod meter;
 mod recovery;
 mod sniff;
 mod stream;
 
 pub(crate) use buffer::Window;
 pub(crate) use codec::{Codec, Container, State, Step, inflate};
+pub(crate) use fault::Fault;
+pub(crate) use meter::{Meter, Metered};
 pub(crate) use sniff::{
-    Content, SAMPLE, holds_document, judge, looks_like_html, looks_like_text, open,
+    Bundle, Content, Hint, SAMPLE, holds_document, judge, looks_like_html, looks_like_text, open,
 };
 pub(crate) use stream::{Stop, Stream};

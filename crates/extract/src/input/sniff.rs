@@ -5,10 +5,11 @@ use std::io::Read;
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
-use super::{Codec, Container, Stop, Stream, Window};
+use super::feed::Packing;
+use super::{Codec, Container, Meter, Stop, Stream, Window};
 use crate::Skip;
 use crate::budget::Lease;
-use crate::warc::starts_record;
+use crate::warc::Dialect;
 
 /// How many bytes are judged.
 pub(crate) const SAMPLE: usize = 1 << 10;
@@ -20,10 +21,13 @@ const SEARCH: usize = 1 << 20;
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Content {
     Empty,
-    Warc,
-    Arc,
+    Archive(Dialect),
+    Bundle(Bundle),
+    Mhtml,
     /// It starts as pages do.
     Html,
+    /// It starts with a rarer tag of HTML, or with text before a page. So may other files.
+    Likely,
     /// It starts with some other tag, as a fragment or an XML file does.
     Markup,
     /// Text with a tag further in.
@@ -34,11 +38,29 @@ pub(crate) enum Content {
     Data(&'static str),
     /// With no byte order mark.
     Utf16,
-    /// A container that is not read, with what it is and what to do about it.
+    /// A format that may hold pages and is not read, with what it is and what to do about it.
     Packed(&'static str),
     /// A format that holds no pages, with what it is.
     Media(&'static str),
     Binary,
+}
+
+/// What holds other inputs.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Bundle {
+    Tar,
+    Zip,
+    /// One more layer of compression.
+    Layer,
+}
+
+/// What a name or a label says an input is.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Hint {
+    None,
+    /// No records are looked for behind its start.
+    Page,
+    Archive,
 }
 
 impl Content {
@@ -50,7 +72,7 @@ impl Content {
                 Some((Skip::Utf16, "UTF-16 with no byte order mark; name its encoding to read it"))
             }
             Self::Packed(what) | Self::Media(what) => Some((Skip::Binary, what)),
-            Self::Binary => Some((Skip::Binary, "binary data")),
+            Self::Binary | Self::Bundle(_) => Some((Skip::Binary, "binary data")),
             _ => None,
         }
     }
@@ -61,13 +83,14 @@ impl Content {
     }
 }
 
-const SIGNATURES: [(&[u8], Content); 11] = [
-    (b"filedesc://", Content::Arc),
-    (b"PK\x03\x04", Content::Packed("a ZIP or WACZ file; unzip it first")),
-    (b"\xfd7zXZ\0", Content::Packed("compressed with xz; pipe it in through `xz -dc`")),
-    (b"BZh91AY", Content::Packed("compressed with bzip2; pipe it in through `bzip2 -dc`")),
-    (b"\x04\x22\x4d\x18", Content::Packed("compressed with LZ4; pipe it in through `lz4 -dc`")),
-    (b"\x1f\x8b\x08", Content::Packed("compressed twice; pipe it in through `gzip -dc`")),
+const SIGNATURES: [(&[u8], Content); 12] = [
+    (b"filedesc://", Content::Archive(Dialect::Arc)),
+    (b"PK\x03\x04", Content::Bundle(Bundle::Zip)),
+    (b"PK\x05\x06", Content::Bundle(Bundle::Zip)),
+    (b"\x1f\x8b\x08", Content::Bundle(Bundle::Layer)),
+    (b"\x28\xb5\x2f\xfd", Content::Bundle(Bundle::Layer)),
+    (b"7z\xbc\xaf\x27\x1c", Content::Packed("a 7z file; unpack it first")),
+    (b"Rar!\x1a\x07", Content::Packed("a RAR file; unpack it first")),
     (b"%PDF-", Content::Media("a PDF file")),
     (b"\x89PNG", Content::Media("a PNG image")),
     (b"\xff\xd8\xff", Content::Media("a JPEG image")),
@@ -75,37 +98,71 @@ const SIGNATURES: [(&[u8], Content); 11] = [
     (b"GIF89a", Content::Media("a GIF image")),
 ];
 
-/// Opens the decompressed bytes of `reader`, and says what they are. If it `is_page` by its name or
-/// label, no records are looked for behind its start.
-pub(crate) fn open<R: Read>(reader: R, is_page: bool, lease: Lease) -> (Stream<R>, Content) {
+fn packing(bytes: &[u8]) -> Option<Packing> {
+    match bytes {
+        [0xfd, b'7', b'z', b'X', b'Z', 0, ..] => Some(Packing::Xz),
+        // The magic number of a block, or of the end.
+        [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A', b'Y', ..]
+        | [b'B', b'Z', b'h', b'1'..=b'9', 0x17, 0x72, 0x45, ..] => Some(Packing::Bzip2),
+        [0x04, 0x22, 0x4d, 0x18, ..] | [0x02, 0x21, 0x4c, 0x18, ..] => Some(Packing::Lz4),
+        _ => None,
+    }
+}
+
+/// Opens the decompressed bytes of `reader`, and says what they are.
+pub(crate) fn open<R: Read>(
+    reader: R,
+    hint: Hint,
+    meter: Option<Meter>,
+    lease: Lease,
+) -> (Stream<R>, Content) {
     let mut input = Window::new(reader);
+    #[cfg(feature = "codecs")]
+    if let Some(packing) = packing(input.peek(SAMPLE)) {
+        input = Window::on(super::feed::Feed::unpacking(packing, input));
+    }
     let start = input.peek(SAMPLE);
     let mut container = Container::of(start);
-    if container.is_none() && !is_page && judge(start).is_obscure() {
+    if container.is_none() && hint != Hint::Page && judge(start).is_obscure() {
         let start = input.peek(SEARCH);
         container = [Container::Gzip, Container::Zstd(None)]
             .into_iter()
             .find(|container| Codec::new(container.clone()).find_record(start, SEARCH).is_some());
     }
-    let mut stream = Stream::new(input, container, lease);
+    let mut stream = Stream::new(input, container, lease).metered(meter);
     stream.need(SAMPLE);
     let mut content = judge(stream.data());
-    if is_page && content == Content::Warc && !starts_record(stream.data().trim_ascii_start()) {
+    if let (Hint::Page, Content::Archive(dialect)) = (hint, content)
+        && !dialect.starts_record(stream.data().trim_ascii_start())
+    {
         content = Content::Text;
     }
-    if matches!(content, Content::Text | Content::Mixed) {
+    let starts_obscurely = content.is_obscure();
+    if matches!(content, Content::Text | Content::Mixed | Content::Markup) {
         stream.need(PREFACE);
         content = judge_further(stream.data()).unwrap_or(content);
     }
-    if !is_page && content.is_obscure() {
+    // An archive may have lost its first bytes.
+    if hint != Hint::Page
+        && starts_obscurely
+        && (content.is_obscure() || content == Content::Likely)
+    {
         stream.need(SEARCH);
         let data = stream.data();
-        if memmem::find_iter(data, b"\r\n\r\nWARC/").any(|at| starts_record(&data[at + 4..])) {
-            content = Content::Warc;
+        let starts = |at| Dialect::Warc.starts_record(&data[at + 4..]);
+        if memmem::find_iter(data, b"\r\n\r\nWARC/").any(starts) {
+            content = Content::Archive(Dialect::Warc);
+        } else if hint == Hint::Archive
+            && !data.is_empty()
+            && Dialect::Arc.find_record(data, 0, data.len()).is_some()
+        {
+            content = Content::Archive(Dialect::Arc);
         }
     }
-    if !is_page && matches!(stream.stop(), Some(Stop::Broken { next: Some(_), .. })) {
-        content = Content::Warc;
+    let is_known =
+        hint == Hint::Page || matches!(content, Content::Archive(_) | Content::Bundle(Bundle::Tar));
+    if !is_known && matches!(stream.stop(), Some(Stop::Broken { next: Some(_), .. })) {
+        content = Content::Archive(Dialect::Warc);
     }
     (stream, content)
 }
@@ -113,14 +170,45 @@ pub(crate) fn open<R: Read>(reader: R, is_page: bool, lease: Lease) -> (Stream<R
 /// What text is, once more than its first bytes are seen. Servers put blank lines and messages
 /// before a page, and that page may quote records.
 fn judge_further(text: &[u8]) -> Option<Content> {
-    let text = text[..text.len().min(PREFACE)].trim_ascii_start();
+    let text = &text[..text.len().min(PREFACE)];
+    let text = text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text).trim_ascii_start();
+    if looks_like_mhtml(text) {
+        return Some(Content::Mhtml);
+    } else if Dialect::of(text).is_some_and(|it| it == Dialect::Arc && it.starts_record(text)) {
+        return Some(Content::Archive(Dialect::Arc));
+    }
     let tag = memchr::memchr_iter(b'<', text).find(|&at| starts_tag(&text[at..]))?;
     let (preface, rest) = text.split_at(tag);
     let holds = |sign: &str| memmem::find(preface, sign.as_bytes()).is_some();
-    let is_php = holds(": ") && holds(" on line ");
-    // Otherwise it may be what is left of a record.
-    let is_own = !holds("WARC-") && !holds("HTTP/1") && (preface.is_empty() || is_php);
-    Some(if is_own && looks_like_html(rest) { Content::Html } else { Content::Mixed })
+    let is_php = holds(": ") && holds(" on line ") && !holds("#!");
+    let is_code = holds("#!") || preface.last().is_some_and(|byte| b"\"'`".contains(byte));
+    Some(match looks_like_html(rest) {
+        // What is left of a record's header.
+        _ if holds("WARC-") || holds("HTTP/1") => Content::Mixed,
+        true if preface.is_empty() || is_php => Content::Html,
+        true if !is_code && holds_document(&rest[..rest.len().min(SAMPLE)]) => Content::Likely,
+        _ if !preface.is_empty() => Content::Mixed,
+        _ if starts_with_element(rest, &RARER_TAGS) => Content::Likely,
+        _ => Content::Markup,
+    })
+}
+
+/// Whether `text` starts with the header of a MIME message that is a saved page.
+fn looks_like_mhtml(text: &[u8]) -> bool {
+    let (mut is_mime, mut is_related, mut is_html, mut has_location) = (false, false, false, false);
+    for line in text.split(|&byte| byte == b'\n').take_while(|line| !matches!(*line, b"" | b"\r")) {
+        let line = line.to_ascii_lowercase();
+        let name = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'-');
+        if !matches!(line[name.count()..], [b':', ..]) && !line[0].is_ascii_whitespace() {
+            return false;
+        }
+        let holds = |text: &str| memmem::find(&line, text.as_bytes()).is_some();
+        is_mime |= line.starts_with(b"mime-version:");
+        is_related |= holds("multipart/related");
+        is_html |= line.starts_with(b"content-type:") && holds("text/html");
+        has_location |= line.starts_with(b"content-location:");
+    }
+    is_related || (is_mime && is_html && has_location)
 }
 
 /// What a file or an HTTP body that starts with `bytes` is.
@@ -129,14 +217,19 @@ pub(crate) fn judge(bytes: &[u8]) -> Content {
     let start = sample.strip_prefix(b"\xef\xbb\xbf").unwrap_or(sample).trim_ascii_start();
     if sample.is_empty() {
         Content::Empty
+    } else if sample.get(257..262) == Some(b"ustar") && sample[..257].contains(&0) {
+        Content::Bundle(Bundle::Tar)
     } else if start.starts_with(b"WARC/") {
-        Content::Warc
+        Content::Archive(Dialect::Warc)
+    } else if packing(sample).is_some() {
+        match cfg!(feature = "codecs") {
+            true => Content::Bundle(Bundle::Layer),
+            false => Content::Packed("in xz, bzip2 or LZ4, which need the feature `codecs`"),
+        }
     } else if let Some((_, known)) = SIGNATURES.iter().find(|(magic, _)| start.starts_with(magic)) {
         *known
     } else if looks_like_html(sample) {
         Content::Html
-    } else if sample.get(257..262) == Some(b"ustar") && sample.contains(&0) {
-        Content::Packed("a tar file; unpack it first")
     } else if starts_tag(start) {
         Content::Markup
     } else if Encoding::for_bom(sample).is_some_and(|(encoding, _)| encoding != UTF_8) {
@@ -220,6 +313,38 @@ pub(crate) fn looks_like_html(bytes: &[u8]) -> bool {
         "iframe", "div", "p", "h1", "h2", "a", "b", "br", "font", "center", "table", "ul", "span",
         "form",
     ];
+    starts_with_element(bytes, &FIRST_TAGS)
+}
+
+/// Tags that start a fragment of HTML, and some XML formats too.
+const RARER_TAGS: [&str; 24] = [
+    "article",
+    "section",
+    "main",
+    "header",
+    "footer",
+    "nav",
+    "aside",
+    "h3",
+    "h4",
+    "h5",
+    "h6",
+    "img",
+    "pre",
+    "noscript",
+    "ol",
+    "dl",
+    "li",
+    "hr",
+    "i",
+    "em",
+    "strong",
+    "blockquote",
+    "figure",
+    "input",
+];
+
+fn starts_with_element(bytes: &[u8], tags: &[&str]) -> bool {
     let (sample, ..) = encoding_rs::WINDOWS_1252.decode(&bytes[..bytes.len().min(SAMPLE)]);
     let mut rest = sample.trim_ascii_start();
     while let Some((_, end)) =
@@ -234,5 +359,5 @@ pub(crate) fn looks_like_html(bytes: &[u8]) -> bool {
     if name.eq_ignore_ascii_case("!doctype") {
         return words.find(|word| !word.is_empty()).is_some_and(|w| w.eq_ignore_ascii_case("html"));
     }
-    FIRST_TAGS.iter().any(|tag| name.eq_ignore_ascii_case(tag))
+    tags.iter().any(|tag| name.eq_ignore_ascii_case(tag))
 }

@@ -1,17 +1,20 @@
 //! The decompressed bytes of an input, with the places where its members meet.
 //!
 //! The stream stops at damage. What came out before it can still be read, and
-//! [`Stream::resume`] then goes on at the next member that starts a WARC record.
+//! [`Stream::resume`] then goes on at the next member that starts a record.
 
 use std::collections::VecDeque;
 use std::io::{self, Read};
+use std::mem;
 
 use super::buffer::{Buffer, Window};
 use super::codec::{Codec, Container, State, skippable_frame};
 use super::recovery::{Failure, Recovery};
+use super::{Fault, Meter};
 use crate::ProblemKind;
 use crate::budget::Lease;
 use crate::problem::{Damage, passed_over};
+use crate::warc::Dialect;
 
 /// A member within these two sizes is decompressed in one call.
 const WHOLE_INPUT: usize = 1 << 20;
@@ -36,7 +39,7 @@ pub(crate) enum Stop {
         /// How many members before that were not trusted.
         passed: u64,
     },
-    Failed(io::Error),
+    Failed(Fault),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +58,7 @@ struct Seam {
     offset: u64,
 }
 
-pub(crate) struct Stream<R> {
+pub(crate) struct Stream<R: Read> {
     input: Window<R>,
     /// `None` for an input that is not compressed, whose bytes stay in `input`.
     codec: Option<Codec>,
@@ -72,6 +75,8 @@ pub(crate) struct Stream<R> {
     stop: Option<Stop>,
     /// Covers all that is decompressed. If it cannot, reading fails.
     lease: Lease,
+    /// For a member of a bundle, with the position up to which it has been charged.
+    meter: Option<(Meter, u64)>,
 }
 
 impl<R: Read> Stream<R> {
@@ -88,7 +93,26 @@ impl<R: Read> Stream<R> {
             recovery: Recovery::default(),
             stop: None,
             lease,
+            meter: None,
         }
+    }
+
+    pub(crate) fn metered(self, meter: Option<Meter>) -> Self {
+        Self { meter: meter.map(|meter| (meter, 0)), ..self }
+    }
+
+    pub(crate) fn is_compressed(&self) -> bool {
+        self.codec.is_some() || self.input.packed_position().is_some()
+    }
+
+    /// How far the file has been used, if offsets are not its own, as with xz.
+    pub(crate) fn packed_position(&self) -> Option<u64> {
+        self.input.packed_position()
+    }
+
+    /// Whether fewer than `size` bytes of the input are left.
+    pub(crate) fn ends_within(&mut self, size: usize) -> bool {
+        self.input.peek(size).len() < size
     }
 
     pub(crate) fn container(&self) -> Option<&Container> {
@@ -211,11 +235,12 @@ impl<R: Read> Stream<R> {
                 };
                 Damage { kind, ..Damage::new(offset, message + &passed_over(passed)) }
             }
-            Some(Stop::Failed(error)) => Damage {
-                kind: ProblemKind::Unreadable,
-                cause: Some(error),
-                ..Damage::new(self.input_offset(), "cannot read on")
-            },
+            Some(Stop::Failed(Fault { kind, mut message, cause, spoils })) => {
+                if spoils && self.position() > 0 {
+                    message += ", and pages already read from it may be wrong";
+                }
+                Damage { kind, cause, ..Damage::new(self.input_offset(), message) }
+            }
             Some(Stop::End) | None => Damage::new(self.input_offset(), "the file ends here"),
         };
         self.consume(self.data().len());
@@ -240,6 +265,9 @@ impl<R: Read> Stream<R> {
         if self.stop.is_some() {
             return false;
         }
+        if !self.is_affordable() {
+            return true;
+        }
         self.stop = match self.decompress() {
             Some(Stop::End | Stop::Broken { cause: Cause::Cut, .. })
                 if self.input.error.is_some() =>
@@ -251,14 +279,22 @@ impl<R: Read> Stream<R> {
         true
     }
 
+    /// Charges for what has come out so far, and stops if that is too much.
+    fn is_affordable(&mut self) -> bool {
+        let end = self.buffer().end_position();
+        // The buffer and a decoder's window may each come to hold all of it.
+        if self.is_compressed() && !self.lease.cover((end as usize).saturating_mul(2)) {
+            self.stop = Some(Stop::Failed(Fault::of(io::ErrorKind::OutOfMemory.into())));
+        } else if let Some((meter, charged)) = &mut self.meter {
+            self.stop = meter.charge(end - mem::replace(charged, end)).err().map(Stop::Failed);
+        }
+        self.stop.is_none()
+    }
+
     fn decompress(&mut self) -> Option<Stop> {
         let Some(codec) = &mut self.codec else {
             return (!self.input.extend()).then_some(Stop::End);
         };
-        // The buffer and zstd's window may each come to hold all of it.
-        if !self.lease.cover((self.output.end_position() as usize).saturating_mul(2)) {
-            return Some(Stop::Failed(io::ErrorKind::OutOfMemory.into()));
-        }
         let mut taken = match self.open {
             Some(taken) => taken,
             None => {
@@ -325,7 +361,7 @@ impl<R: Read> Stream<R> {
         self.open = None;
         let output = match position.checked_sub(self.output.position()) {
             Some(start) => Some(&self.output.data()[start as usize..])
-                .filter(|output| output.starts_with(b"WARC/"))
+                .filter(|output| Dialect::of(output).is_some())
                 .unwrap_or_default(),
             None => self.output.data(),
         };
@@ -343,7 +379,7 @@ impl<R: Read> Stream<R> {
     /// Whole members may then be taken from it, with [`skip_members`](Self::skip_members).
     pub(crate) fn idle_input(&mut self) -> Option<&mut Window<R>> {
         let idle = self.open.is_none() && self.stop.is_none() && self.data().is_empty();
-        (idle && self.codec.is_some()).then_some(&mut self.input)
+        (idle && self.codec.is_some() && self.is_affordable()).then_some(&mut self.input)
     }
 
     /// Passes over members that were read elsewhere, given their size before and after
@@ -352,6 +388,34 @@ impl<R: Read> Stream<R> {
         self.output.jump(decompressed);
         self.close_member(size);
         self.consume(0);
+    }
+}
+
+/// For what has no records to resume at: any damage ends it.
+impl<R: Read> Read for Stream<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.codec.is_none() && self.stop.is_none() && self.is_affordable() {
+            return self.input.read(buffer);
+        }
+        if self.need(1) {
+            let count = self.data().read(buffer)?;
+            self.consume(count);
+            return Ok(count);
+        }
+        let member = self.container().map_or("", Container::member_name);
+        let fault = match self.stop.replace(Stop::End) {
+            Some(Stop::Failed(fault)) => fault,
+            Some(Stop::Broken { cause: Cause::Cut, .. }) => Fault::cut(member),
+            Some(Stop::Broken { cause: Cause::Obstacle(need), .. }) => {
+                Fault::new(ProblemKind::Refused, format!("the {member} {need}"))
+            }
+            Some(Stop::Broken { offset, .. }) => {
+                let message = format!("the {member} at offset {offset} is damaged");
+                Fault { spoils: true, ..Fault::new(ProblemKind::Damaged, message) }
+            }
+            Some(Stop::End) | None => return Ok(0),
+        };
+        Err(fault.into())
     }
 }
 

@@ -1,20 +1,35 @@
 //! A stretch of finished output: the unit of work that threads hand back.
 
 use std::io::Read;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use super::WORK_SIZE;
 use crate::budget::Lease;
 use crate::capture::Item;
 use crate::reader::Reader;
-use crate::{Counts, Format, Options, Problem};
+use crate::record::Value;
+use crate::{Counts, Format, Options, Problem, Record};
 
 /// A worker gives up a job whose output passes this, so that memory stays bounded.
 pub(super) const MAX_OUTPUT: usize = 32 * WORK_SIZE;
 
+pub(super) type Outcome = Result<Record, Problem>;
+pub(super) type Notify = Arc<dyn Fn(&str) + Send + Sync>;
+
 /// What every thread of a run needs to know.
+#[cfg_attr(not(feature = "network"), expect(dead_code, reason = "some is for downloads"))]
 pub(super) struct Task {
     pub(super) options: Options,
-    pub(super) format: Format,
+    /// `None` if records are handed on as they are.
+    pub(super) format: Option<Format>,
+    pub(super) timeout: Duration,
+    pub(super) notify: Notify,
+    /// Set once nobody wants the rest.
+    pub(super) stopped: Arc<AtomicBool>,
+    #[cfg(feature = "network")]
+    pub(super) client: std::sync::OnceLock<super::fetch::Client>,
 }
 
 /// The default is for the thread that writes, and takes any page.
@@ -22,6 +37,9 @@ pub(super) struct Task {
 pub(super) struct Batch {
     pub(super) bytes: Vec<u8>,
     pub(super) problems: Vec<Problem>,
+    /// In place of those two, for a task with no format. They take about `outcome_size` bytes.
+    pub(super) outcomes: Vec<Outcome>,
+    pub(super) outcome_size: usize,
     pub(super) counts: Counts,
     /// Covers the output for as long as it waits to be written.
     lease: Lease,
@@ -46,10 +64,15 @@ impl Batch {
                 Ok(outcome) => outcome,
                 Err(item) => return Some(item),
             };
-        if let Some(record) = record {
-            task.format.write(&record, &mut self.bytes);
+        if let Some(format) = task.format {
+            if let Some(record) = record {
+                format.write(&record, &mut self.bytes);
+            }
+            self.problems.extend(problem);
+        } else {
+            self.outcome_size += record.as_ref().map_or(0, held_size) + size_of::<Outcome>();
+            self.outcomes.extend(record.map(Ok).into_iter().chain(problem.map(Err)));
         }
-        self.problems.extend(problem);
         drop(lease);
         self.lease.cover(self.size());
         None
@@ -57,7 +80,7 @@ impl Batch {
 
     /// Roughly how much memory it takes, in bytes.
     pub(super) fn size(&self) -> usize {
-        self.bytes.len() + self.problems.len() * 256
+        self.bytes.len() + self.problems.len() * 256 + self.outcome_size
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -71,7 +94,7 @@ impl Batch {
         lease: Lease,
         accept: impl Fn(&Item<'_>) -> bool,
     ) -> Option<Self> {
-        let (mut batch, source) = (Self::leased(lease), reader.source.clone());
+        let (mut batch, source) = (Self::leased(lease), reader.label.source.clone());
         while let Some(item) = reader.next(&task.options) {
             if batch.is_full() || !accept(&item) || batch.add(item, &source, task).is_some() {
                 return None;
@@ -79,4 +102,19 @@ impl Batch {
         }
         Some(batch)
     }
+}
+
+/// Roughly how much memory `record` takes.
+fn held_size(record: &Record) -> usize {
+    let cell = |text: Option<&str>| size_of::<String>() + text.map_or(0, str::len);
+    let size = |field| match record.get(field) {
+        Value::Text(text) => cell(text),
+        Value::List(list) => list.iter().map(|text| cell(Some(text))).sum(),
+        Value::Rows(_, cells) => cells.map(cell).sum(),
+        Value::Lists(lists) => {
+            lists.iter().flat_map(|(_, items)| items).map(|text| cell(Some(text))).sum()
+        }
+        Value::Bool(_) | Value::Number(_) => 0,
+    };
+    record.fields.iter().map(size).sum()
 }

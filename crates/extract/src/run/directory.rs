@@ -1,4 +1,4 @@
-//! An output folder: one file an input, and what a rerun may skip.
+//! An output folder: a file for each archive, a few for all pages, and what a rerun may skip.
 
 use std::collections::HashMap;
 use std::fs::{self, File};
@@ -10,14 +10,16 @@ use memchr::memmem;
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, percent_encode};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::address;
 use super::batch::Task;
-use super::driver::{Sink, Standing};
+use super::driver::{Kind, Sink, Standing};
 use super::inputs::{Input, is_stdin};
-use super::journal::{Entry, Journal, Place};
+use super::journal::{Entry, Journal, Page, Place};
 use super::output_file::OutputFile;
+use super::parts::{Parts, Slot, TEMPORARIES};
 use super::pool::Pool;
 use super::{Compression, RunError};
-use crate::Counts;
+use crate::{Counts, Format};
 
 const TEMPORARY: &str = ".tagsift-partial";
 /// About how many bytes of an input's name are kept. File systems allow 255.
@@ -29,13 +31,27 @@ pub(super) struct Directory<'a> {
     extension: String,
     compression: Compression,
     pool: &'a Pool,
-    /// The output file's name, the stamp and the place of the input that is being written.
-    current: (String, String, Option<Place>),
+    current: Option<Current>,
+    /// The records of the page that is being written.
+    page: Vec<u8>,
     /// By their input's stamp, the output files for which the journal has no place.
     unplaced: HashMap<String, Vec<String>>,
-    // Declared before the journal, so that it is removed while the folder is still locked.
+    // Declared before the journal, so that they are removed while the folder is still locked.
     file: Option<OutputFile<'a>>,
+    parts: Parts<'a>,
     journal: Journal,
+}
+
+/// The input that is being written.
+struct Current {
+    kind: Kind,
+    /// The name of its own output file, should it have one.
+    name: String,
+    stamp: String,
+    place: Place,
+    /// Where an earlier run put it as a page.
+    slot: Option<Slot>,
+    is_download: bool,
 }
 
 impl<'a> Directory<'a> {
@@ -43,6 +59,7 @@ impl<'a> Directory<'a> {
         folder: &'a Path,
         inputs: &[PathBuf],
         task: &Task,
+        format: Format,
         compression: Compression,
         pool: &'a Pool,
     ) -> Result<Self, RunError> {
@@ -56,39 +73,48 @@ impl<'a> Directory<'a> {
             )));
         }
         fs::create_dir_all(folder).map_err(RunError::file(folder))?;
-        let extension = format!("{}{}", task.format.extension(), compression.extension());
-        let journal = Journal::open(folder, &describe(task, &extension))?;
+        let extension = format!("{}{}", format.extension(), compression.extension());
+        let (journal, parts) = Journal::open(folder, &describe(task, &extension))?;
         // What a killed run left; usually there is nothing.
-        let _ = fs::remove_file(folder.join(TEMPORARY));
+        for name in TEMPORARIES.into_iter().chain([TEMPORARY]) {
+            let _ = fs::remove_file(folder.join(name));
+        }
         let canonical = folder.canonicalize().map_err(RunError::file(folder))?;
-        let (current, mut unplaced) = <(_, HashMap<_, Vec<_>>)>::default();
+        let mut unplaced = HashMap::<_, Vec<_>>::new();
         for (name, entry) in journal.unplaced() {
             unplaced.entry(entry.stamp.clone()).or_default().push(name.clone());
         }
         Ok(Self {
             folder,
             canonical,
+            parts: Parts::new(folder, &extension, compression, pool, parts),
             extension,
             compression,
             pool,
-            current,
+            current: None,
+            page: Vec::new(),
             unplaced,
             file: None,
             journal,
         })
     }
 
-    /// The name of the output file for `input`, whose canonical path is `path`, and its place.
-    fn locate(&self, input: &Input, path: &Path) -> (String, Place) {
+    /// The name of the output file for `input`, should it have its own, and its place.
+    fn locate(&self, input: &Input) -> (String, Place) {
+        let path = input.canonical();
+        if input.is_url() {
+            let route = xxh3_64(input.label.source.as_bytes());
+            let stem = stem(address::file_name(&input.label.source).as_ref());
+            let name = format!("{stem}-{route:016x}{}", self.extension);
+            return (name, Place { route, path: escaped(path) });
+        }
         let place = Place { route: route(&self.canonical, path), path: escaped(path) };
         let name = self.name(path);
         if self.journal.get(&name).is_some() {
             return (name, place);
         }
         let moved = self.journal.at_route(place.route).filter(|(_, entry)| {
-            // If only the output folder has moved, the route leads to some other file.
-            let is_gone = |place: &Place| unescaped(&place.path).is_none_or(|path| !path.exists());
-            entry.stamp == stamp(input) || entry.place.as_ref().is_some_and(is_gone)
+            entry.place.as_ref().is_some_and(|place| has_moved(input, &entry.stamp, place))
         });
         let moved = self
             .journal
@@ -96,6 +122,10 @@ impl<'a> Directory<'a> {
             .or(moved.map(|(name, _)| name))
             .or_else(|| self.unplaced_output(input, path));
         (moved.map_or(name, String::from), place)
+    }
+
+    fn slot(&self, input: &Input, place: &Place) -> Option<Slot> {
+        self.parts.find(place, |page| has_moved(input, &page.stamp, &page.place))
     }
 
     /// The output file that holds the records of `input`, among those whose place is not known.
@@ -111,7 +141,7 @@ impl<'a> Directory<'a> {
                 // A whole path changes with the folder that holds both input and output.
                 let shared = path.iter().zip(&self.canonical).take_while(|(a, b)| a == b).count();
                 let below: PathBuf = path.iter().skip(shared).collect();
-                *source == *input.source
+                *source == *input.label.source
                     || (old.is_absolute() && old.ends_with(below) && !old.exists())
             })
         })
@@ -152,17 +182,18 @@ impl<'a> Directory<'a> {
 
 impl Sink for Directory<'_> {
     fn standing(&mut self, input: &Input) -> Result<Standing, RunError> {
-        let path = canonical(input);
-        if self.is_own(&path) {
+        if self.is_own(input.canonical()) {
             return Ok(Standing::Output);
         }
-        let (name, place) = self.locate(input, &path);
+        let (name, place) = self.locate(input);
         let is_whole = |entry: &&Entry| {
             let output = self.folder.join(&name).metadata();
             entry.stamp == stamp(input) && output.is_ok_and(|file| file.len() == entry.size)
         };
         let Some(entry) = self.journal.get(&name).filter(is_whole) else {
-            return Ok(Standing::Unread);
+            let Some(slot) = self.slot(input, &place) else { return Ok(Standing::Unread) };
+            let problems = self.parts.finished(slot, &stamp(input), place, &mut self.journal)?;
+            return Ok(problems.map_or(Standing::Unread, Standing::Finished));
         };
         let problems = entry.problems;
         if entry.place.as_ref() != Some(&place) {
@@ -171,44 +202,66 @@ impl Sink for Directory<'_> {
         Ok(Standing::Finished(problems))
     }
 
-    fn begin(&mut self, input: &Input) {
-        let (name, place) = self.locate(input, &canonical(input));
-        self.current = (name, stamp(input), Some(place));
+    fn begin(&mut self, input: &Input, kind: Kind) {
+        let (name, place) = self.locate(input);
+        let (slot, is_download) = (self.slot(input, &place), input.is_url());
+        self.current = Some(Current { kind, name, stamp: stamp(input), place, slot, is_download });
+        self.page.clear();
     }
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), RunError> {
-        if bytes.is_empty() {
+        if self.current.as_ref().is_none_or(|current| current.kind == Kind::Page) {
+            self.page.extend_from_slice(bytes);
             return Ok(());
         }
         let written = self.file().and_then(|file| self.file.insert(file).write(bytes));
-        written.map_err(|error| RunError::File(self.folder.join(&self.current.0), error))
+        written.map_err(|error| RunError::File(self.folder.join(TEMPORARY), error))
     }
 
-    fn end(&mut self, counts: &Counts, is_archive: bool) -> Result<(), RunError> {
+    fn end(&mut self, counts: &Counts) -> Result<(), RunError> {
         // A failed read may succeed next time.
-        if counts.unreadable > 0 {
+        let Some(Current { kind, name, stamp, place, slot, is_download }) =
+            self.current.take().filter(|_| counts.unreadable == 0)
+        else {
             self.file = None;
             return Ok(());
+        };
+        if let Some(slot) = slot {
+            self.parts.outdate(slot);
         }
-        let (name, stamp, place) = std::mem::take(&mut self.current);
-        let path = self.folder.join(&name);
-        // A file that is no page has no output, not even from when it was one.
-        if counts.pages == 0 && !is_archive {
-            let stale = self.journal.get(&name).is_some() && path.exists();
-            return if stale {
-                fs::remove_file(&path).map_err(RunError::file(&path))
-            } else {
-                Ok(())
+        let (path, problems) = (self.folder.join(&name), counts.problems());
+        if kind == Kind::Archive || (kind == Kind::Bundle && counts.pages > 0) {
+            if slot.is_some() {
+                self.parts.purge(&mut self.journal)?;
+            }
+            let finish = |mut file: OutputFile<'_>| {
+                let size = file.finish()?;
+                file.rename(&path).map(|()| size)
             };
+            let size = self.file().and_then(finish).map_err(RunError::file(&path))?;
+            return self.journal.add(&name, &Entry { stamp, size, problems, place: Some(place) });
         }
-        let size =
-            self.file().and_then(|file| file.finish(&path)).map_err(RunError::file(&path))?;
-        self.journal.add(&name, &Entry { stamp, size, problems: counts.problems(), place })
+        self.file = None;
+        // It has been an archive, or version 0.1.0 gave it a file of its own.
+        if self.journal.get(&name).is_some() && path.exists() {
+            fs::remove_file(&path).map_err(RunError::file(&path))?;
+        }
+        if counts.pages == 0 {
+            return Ok(());
+        }
+        let page = Page { length: self.page.len() as u64, stamp, problems, place };
+        self.parts.add(page, &self.page, is_download, &mut self.journal)
+    }
+
+    fn finish(&mut self) -> Result<(), RunError> {
+        self.parts.close(&mut self.journal)
     }
 }
 
-fn canonical(input: &Input) -> PathBuf {
-    input.path.canonicalize().unwrap_or_else(|_| input.path.clone())
+/// Whether `input` is the file that had the stamp `earlier` at `place`, by the same route. If only
+/// the output folder has moved, the route leads to some other file.
+fn has_moved(input: &Input, earlier: &str, place: &Place) -> bool {
+    earlier == stamp(input) || unescaped(&place.path).is_none_or(|path| !path.exists())
 }
 
 /// `path` on one line of ASCII. No two paths give the same.

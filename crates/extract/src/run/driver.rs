@@ -5,17 +5,20 @@
 //! What does not fit into the memory that the workers share, the calling thread does itself.
 
 use std::collections::VecDeque;
-use std::io::Read;
+use std::io::{self, Read};
 use std::mem;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use super::batch::{Batch, MAX_OUTPUT, Task};
-use super::inputs::{Found, Input};
+use super::inputs::{Found, Input, Opened};
 use super::pieces::Pieces;
 use super::pool::{Pending, Pool};
 use super::{Event, RunError, WORK_SIZE};
 use crate::budget::Lease;
+use crate::bundle::{self, Visitor};
 use crate::capture::Item;
+use crate::input::Meter;
 use crate::reader::Reader;
 use crate::{Counts, Problem, ProblemKind, Skip};
 
@@ -37,39 +40,65 @@ pub(super) enum Standing {
     Output,
 }
 
+/// What an input has turned out to be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Kind {
+    /// One page at most.
+    Page,
+    Archive,
+    Bundle,
+}
+
+impl Kind {
+    fn of(reader: &Reader<impl Read>) -> Self {
+        if reader.is_archive() { Self::Archive } else { Self::Page }
+    }
+}
+
 /// Where output goes. Each input is begun, written and ended before the next.
 pub(super) trait Sink {
     fn standing(&mut self, _input: &Input) -> Result<Standing, RunError> {
         Ok(Standing::Unread)
     }
 
-    fn begin(&mut self, _input: &Input) {}
+    fn begin(&mut self, _input: &Input, _kind: Kind) {}
 
     fn write(&mut self, bytes: &[u8]) -> Result<(), RunError>;
 
-    fn end(&mut self, _counts: &Counts, _is_archive: bool) -> Result<(), RunError> {
+    /// Takes the outcomes of a task that has no format, with the counts so far.
+    fn hand_on(&mut self, _batch: &mut Batch, _total: &Counts) -> Result<(), RunError> {
+        Ok(())
+    }
+
+    fn end(&mut self, _counts: &Counts) -> Result<(), RunError> {
+        Ok(())
+    }
+
+    /// Follows the last input.
+    fn finish(&mut self) -> Result<(), RunError> {
         Ok(())
     }
 }
 
 pub(super) struct Driver<'a> {
-    pub(super) task: Arc<Task>,
-    pub(super) pool: &'a Pool,
-    pub(super) sink: &'a mut dyn Sink,
-    pub(super) watch: &'a mut dyn FnMut(Event<'_>),
-    pub(super) total: Counts,
+    task: Arc<Task>,
+    pool: &'a Pool,
+    sink: &'a mut dyn Sink,
+    watch: &'a mut dyn FnMut(Event<'_>),
+    total: Counts,
     /// Of the input that is being written.
-    pub(super) current: Counts,
+    current: Counts,
 }
 
-/// Small files, each after its output and whether it is an archive, unless the worker left it.
-type Files = Vec<(Option<(Batch, bool)>, Input)>;
+/// Small files, each after its output and its kind, unless the worker left it.
+type Files = Vec<(Option<(Batch, Kind)>, Input)>;
 /// Output, and the items that did not fit into it.
 type Pages = (Batch, Waiting);
 
 /// Items that were copied out of the input.
 struct Waiting {
-    items: VecDeque<Item<'static>>,
+    /// Each with its source.
+    items: VecDeque<(Item<'static>, Arc<str>)>,
     size: usize,
     lease: Lease,
 }
@@ -80,7 +109,16 @@ impl Waiting {
     }
 }
 
-impl Driver<'_> {
+impl<'a> Driver<'a> {
+    pub(super) fn new(
+        task: Arc<Task>,
+        pool: &'a Pool,
+        sink: &'a mut dyn Sink,
+        watch: &'a mut dyn FnMut(Event<'_>),
+    ) -> Self {
+        Self { task, pool, sink, watch, total: Counts::default(), current: Counts::default() }
+    }
+
     pub(super) fn run(mut self, inputs: impl Iterator<Item = Found>) -> Result<Counts, RunError> {
         let mut queue = VecDeque::new();
         let (mut group, mut size) = (Vec::new(), 0);
@@ -89,7 +127,7 @@ impl Driver<'_> {
                 Found::Input(input) if self.pass_if_done(&input)? => continue,
                 Found::Input(input) => Ok(input),
                 Found::Duplicate => {
-                    self.report(Item::Skipped(Skip::Duplicate));
+                    self.report(Item::Skipped(Skip::Duplicate))?;
                     continue;
                 }
                 Found::Problem(problem) => Err(problem),
@@ -109,12 +147,13 @@ impl Driver<'_> {
                     self.share_files(mem::take(&mut group), &mut queue, 0)?;
                     match input {
                         Ok(input) => self.read(&input)?,
-                        Err(problem) => self.report(Item::Problem(problem)),
+                        Err(problem) => self.report(Item::Problem(problem))?,
                     }
                 }
             }
         }
         self.share_files(group, &mut queue, 0)?;
+        self.sink.finish()?;
         Ok(self.total)
     }
 
@@ -125,14 +164,14 @@ impl Driver<'_> {
             Standing::Finished(problems) => problems,
         };
         self.total.input_bytes += input.size().unwrap_or(0);
-        self.report(Item::Skipped(Skip::Finished));
+        self.report(Item::Skipped(Skip::Finished))?;
         if problems > 0 {
             let message = format!(
                 "the run that finished this input reported {problems} problem(s); \
                  delete its output file to read it again"
             );
-            let problem = Problem::new(ProblemKind::Damaged, &input.source, None, &message);
-            self.report(Item::Problem(problem));
+            let problem = Problem::new(ProblemKind::Damaged, &input.label.source, None, &message);
+            self.report(Item::Problem(problem))?;
         }
         Ok(true)
     }
@@ -150,105 +189,35 @@ impl Driver<'_> {
         }
         for pending in queue.drain(..queue.len().saturating_sub(depth)) {
             for (outcome, input) in pending.wait() {
-                let Some((mut batch, is_archive)) = outcome else {
+                let Some((mut batch, kind)) = outcome else {
                     self.read(&input)?;
                     continue;
                 };
-                self.sink.begin(&input);
+                self.sink.begin(&input, kind);
                 self.deliver(&mut batch)?;
-                self.end(input.size().unwrap_or(0), is_archive)?;
+                self.end(input.size().unwrap_or(0))?;
             }
         }
         Ok(())
     }
 
     fn read(&mut self, input: &Input) -> Result<(), RunError> {
-        let mut reader = match input.open(&self.task.options, Lease::default()) {
-            Ok(reader) => reader,
-            Err(problem) => {
-                self.report(Item::Problem(problem));
-                return Ok(());
-            }
+        let task = self.task.clone();
+        let Opened { bytes, label, meter } = match input.open(&task) {
+            Ok(opened) => opened,
+            Err(problem) => return self.report(Item::Problem(problem)),
         };
-        self.sink.begin(input);
-        match self.pool.is_parallel() {
-            true => self.read_shared(&mut reader)?,
-            false => self.read_alone(&mut reader)?,
-        }
-        self.end(input.size().unwrap_or(reader.bytes_read()), reader.is_archive())
-    }
-
-    fn read_alone(&mut self, reader: &mut Reader<impl Read>) -> Result<(), RunError> {
-        let (mut batch, source) = (Batch::default(), reader.source.clone());
-        while let Some(item) = reader.next(&self.task.options) {
-            batch.add(item, &source, &self.task);
-            let unreported = reader.bytes_read().saturating_sub(self.current.input_bytes);
-            if batch.size() >= WORK_SIZE / 4 || unreported >= WORK_SIZE as u64 {
-                self.advance(reader.bytes_read());
-                self.deliver(&mut batch)?;
-            }
-        }
-        self.deliver(&mut batch)
-    }
-
-    fn read_shared(&mut self, reader: &mut Reader<impl Read>) -> Result<(), RunError> {
-        let source = reader.source.clone();
-        let (mut pieces, mut queue) = (Pieces::default(), VecDeque::new());
-        let mut waiting = Waiting::new(self.pool);
-        loop {
-            self.advance(reader.bytes_read());
-            if let Some(mut batch) = pieces.take(reader, self.pool, &self.task) {
-                self.share_pages(&mut waiting, &source, &mut queue, 0)?;
-                self.deliver(&mut batch)?;
-                continue;
-            }
-            let Some(item) = reader.next(&self.task.options) else {
-                return self.share_pages(&mut waiting, &source, &mut queue, 0);
-            };
-            waiting.size += item.size();
-            if item.size() > LARGE_ITEM || !waiting.lease.cover(waiting.size) {
-                self.share_pages(&mut waiting, &source, &mut queue, 0)?;
-                self.extract_here(item, &source)?;
-                continue;
-            }
-            waiting.items.push_back(item.into_owned());
-            if waiting.size >= 2 * WORK_SIZE {
-                let depth = self.pool.depth().min(MAX_WAITING / waiting.size);
-                self.share_pages(&mut waiting, &source, &mut queue, depth)?;
-            }
-        }
-    }
-
-    /// Hands out what is `waiting`, then writes until at most `depth` jobs are pending.
-    fn share_pages(
-        &mut self,
-        waiting: &mut Waiting,
-        source: &Arc<str>,
-        queue: &mut VecDeque<Pending<Pages>>,
-        depth: usize,
-    ) -> Result<(), RunError> {
-        let (pool, task) = (self.pool, self.task.clone());
-        let submit = |waiting| {
-            let (source, task) = (source.clone(), task.clone());
-            pool.submit(move || read_pages(waiting, &source, &task))
+        let mut flow = Flow {
+            waiting: Waiting::new(self.pool),
+            driver: self,
+            unbegun: Some(input),
+            meter: &meter,
+            batch: Batch::default(),
+            queue: VecDeque::new(),
         };
-        let waiting = mem::replace(waiting, Waiting::new(pool));
-        if !waiting.items.is_empty() {
-            queue.push_back(submit(waiting));
-        }
-        while queue.len() > depth {
-            let Some(pending) = queue.pop_front() else { break };
-            let (mut batch, mut rest) = pending.wait();
-            self.deliver(&mut batch)?;
-            drop(batch);
-            // The worker may have had no room for the first, and would have none again.
-            let Some(first) = rest.items.pop_front() else { continue };
-            if !rest.items.is_empty() {
-                queue.push_front(submit(rest));
-            }
-            self.extract_here(first, source)?;
-        }
-        Ok(())
+        bundle::visit(bytes, &label, &meter, &task.options, &mut flow)?;
+        flow.flush()?;
+        self.end(input.size().unwrap_or(meter.read()))
     }
 
     fn extract_here(&mut self, item: Item<'_>, source: &str) -> Result<(), RunError> {
@@ -263,23 +232,26 @@ impl Driver<'_> {
         batch.bytes.clear();
         batch.bytes.shrink_to(MAX_OUTPUT);
         self.current += &batch.counts;
-        self.announce(batch);
-        written
+        written.and(self.announce(batch))
     }
 
     /// Counts and announces an item that belongs to no input's output.
-    fn report(&mut self, item: Item<'_>) {
+    fn report(&mut self, item: Item<'_>) -> Result<(), RunError> {
         let mut batch = Batch::default();
         batch.add(item, "", &self.task);
-        self.announce(&mut batch);
+        self.announce(&mut batch)
     }
 
-    fn announce(&mut self, batch: &mut Batch) {
+    fn announce(&mut self, batch: &mut Batch) -> Result<(), RunError> {
         self.total += &mem::take(&mut batch.counts);
         for problem in batch.problems.drain(..) {
             (self.watch)(Event::Problem(&problem));
         }
         (self.watch)(Event::Progress(&self.total));
+        if self.task.stopped.load(Ordering::Relaxed) {
+            return Err(RunError::Write(io::ErrorKind::BrokenPipe.into()));
+        }
+        self.sink.hand_on(batch, &self.total)
     }
 
     /// Notes that the current input has been read up to `offset`.
@@ -289,31 +261,136 @@ impl Driver<'_> {
         self.total.input_bytes += more;
     }
 
-    fn end(&mut self, size: u64, is_archive: bool) -> Result<(), RunError> {
+    fn end(&mut self, size: u64) -> Result<(), RunError> {
         self.advance(size);
-        self.sink.end(&mem::take(&mut self.current), is_archive)
+        self.sink.end(&mem::take(&mut self.current))
+    }
+}
+
+/// The way of one input's items to the sink. The members of a bundle share it, so that many small
+/// ones still fill jobs.
+struct Flow<'a, 'd> {
+    driver: &'a mut Driver<'d>,
+    /// The input, until the sink has been told of it.
+    unbegun: Option<&'a Input>,
+    meter: &'a Meter,
+    /// Output that has been made here, as there are no workers.
+    batch: Batch,
+    waiting: Waiting,
+    queue: VecDeque<Pending<Pages>>,
+}
+
+impl Visitor for Flow<'_, '_> {
+    type Error = RunError;
+
+    fn bundle(&mut self) {
+        self.begin(Kind::Bundle);
+    }
+
+    fn reader(&mut self, reader: &mut Reader<&mut dyn Read>) -> Result<(), RunError> {
+        self.begin(Kind::of(reader));
+        let (pool, task) = (self.driver.pool, self.driver.task.clone());
+        let source = reader.label.source.clone();
+        // One piece would be no more than something to wait for.
+        let has_pieces =
+            pool.is_parallel() && reader.is_archive() && !reader.ends_within(WORK_SIZE);
+        let mut pieces = has_pieces.then(Pieces::default);
+        loop {
+            if let Some(mut batch) = pieces.as_mut().and_then(|it| it.take(reader, pool, &task)) {
+                self.share(0)?;
+                self.driver.deliver(&mut batch)?;
+            } else if let Some(item) = reader.next(&task.options) {
+                self.add(item, &source)?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn item(&mut self, item: Item<'_>) -> Result<(), RunError> {
+        self.add(item, &"".into())
+    }
+}
+
+impl Flow<'_, '_> {
+    fn begin(&mut self, kind: Kind) {
+        if let Some(input) = self.unbegun.take() {
+            self.driver.sink.begin(input, kind);
+        }
+    }
+
+    fn add(&mut self, item: Item<'_>, source: &Arc<str>) -> Result<(), RunError> {
+        let Self { driver, batch, waiting, .. } = self;
+        if !driver.pool.is_parallel() {
+            batch.add(item, source, &driver.task);
+            let unreported = self.meter.read().saturating_sub(driver.current.input_bytes);
+            let is_due = batch.size() >= WORK_SIZE / 4 || unreported >= WORK_SIZE as u64;
+            return if is_due { self.flush() } else { Ok(()) };
+        }
+        waiting.size += item.size();
+        if item.size() > LARGE_ITEM || !waiting.lease.cover(waiting.size) {
+            self.share(0)?;
+            return self.driver.extract_here(item, source);
+        }
+        waiting.items.push_back((item.into_owned(), source.clone()));
+        let depth = driver.pool.depth().min(MAX_WAITING / waiting.size);
+        if waiting.size >= 2 * WORK_SIZE { self.share(depth) } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> Result<(), RunError> {
+        self.share(0)?;
+        self.driver.deliver(&mut self.batch)
+    }
+
+    /// Hands out what is waiting, then writes until at most `depth` jobs are pending.
+    fn share(&mut self, depth: usize) -> Result<(), RunError> {
+        self.driver.advance(self.meter.read());
+        let (pool, task) = (self.driver.pool, self.driver.task.clone());
+        let submit = |waiting| {
+            let task = task.clone();
+            pool.submit(move || read_pages(waiting, &task))
+        };
+        let waiting = mem::replace(&mut self.waiting, Waiting::new(pool));
+        if !waiting.items.is_empty() {
+            self.queue.push_back(submit(waiting));
+        }
+        while self.queue.len() > depth {
+            let Some(pending) = self.queue.pop_front() else { break };
+            let (mut batch, mut rest) = pending.wait();
+            self.driver.deliver(&mut batch)?;
+            drop(batch);
+            // The worker may have had no room for the first, and would have none again.
+            let Some((first, source)) = rest.items.pop_front() else { continue };
+            if !rest.items.is_empty() {
+                self.queue.push_front(submit(rest));
+            }
+            self.driver.extract_here(first, &source)?;
+        }
+        Ok(())
     }
 }
 
 fn read_files(group: Vec<Input>, task: &Task, lease: &Lease) -> Files {
     let mut held = 0;
     let mut read = |input: &Input| {
-        let open = || input.open(&task.options, lease.another());
-        let mut reader = (held <= MAX_OUTPUT).then(open)?.ok()?;
+        let Opened { mut bytes, label, .. } =
+            (held <= MAX_OUTPUT).then(|| input.open(task))?.ok()?;
+        let mut reader = Reader::open(bytes.reader(), label, &task.options, lease.another());
+        let kind = reader.bundle().is_none().then(|| Kind::of(&reader))?;
         let batch = Batch::of_all(&mut reader, task, lease.another(), |_| true)?;
         held += batch.size();
-        (!reader.stream().ran_short()).then(|| (batch, reader.is_archive()))
+        (!reader.stream().ran_short()).then_some((batch, kind))
     };
     group.into_iter().map(|input| (read(&input), input)).collect()
 }
 
-fn read_pages(mut waiting: Waiting, source: &str, task: &Task) -> Pages {
+fn read_pages(mut waiting: Waiting, task: &Task) -> Pages {
     let mut batch = Batch::leased(waiting.lease.another());
     while !batch.is_full()
-        && let Some(item) = waiting.items.pop_front()
+        && let Some((item, source)) = waiting.items.pop_front()
     {
-        if let Some(item) = batch.add(item, source, task) {
-            waiting.items.push_front(item);
+        if let Some(item) = batch.add(item, &source, task) {
+            waiting.items.push_front((item, source));
             break;
         }
     }

@@ -2,9 +2,13 @@
 //!
 //! Its first line is the options. Each later line is `name stamp size problems route path`, with
 //! tabs between; version 0.1.0 wrote only the first four. Of two lines for a name, the later counts.
+//!
+//! A part, which holds many pages, is a line `=number name size` and then a line
+//! `+number index length stamp problems route path` for each page. A `=` line starts its part anew.
+//!
 //! It is locked for as long as a run uses the folder.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::{File, TryLockError};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -34,6 +38,22 @@ pub(super) struct Place {
     pub(super) path: String,
 }
 
+/// A file with the records of many pages.
+pub(super) struct Part {
+    pub(super) name: String,
+    pub(super) size: u64,
+    pub(super) pages: Vec<Page>,
+}
+
+#[derive(Clone)]
+pub(super) struct Page {
+    /// The size of its records, before compression.
+    pub(super) length: u64,
+    pub(super) stamp: String,
+    pub(super) problems: u64,
+    pub(super) place: Place,
+}
+
 pub(super) struct Journal {
     path: PathBuf,
     file: File,
@@ -44,7 +64,11 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub(super) fn open(folder: &Path, options: &str) -> Result<Self, RunError> {
+    /// Gives the parts of earlier runs apart, by their numbers.
+    pub(super) fn open(
+        folder: &Path,
+        options: &str,
+    ) -> Result<(Self, BTreeMap<u32, Part>), RunError> {
         let path = folder.join(NAME);
         let failed = RunError::file(&path);
         let mut file =
@@ -76,7 +100,10 @@ impl Journal {
             }
         }
         let (mut earlier, mut routes, mut paths) = (HashMap::new(), HashMap::new(), HashMap::new());
-        for (name, entry) in lines.filter_map(parse_line) {
+        let mut parts = BTreeMap::new();
+        for (name, entry) in
+            lines.filter(|line| !read_part_line(line, &mut parts)).filter_map(parse_line)
+        {
             if let Some(Place { route, path }) = entry.place.clone() {
                 routes.insert(route, name.clone());
                 paths.insert(path, name.clone());
@@ -84,7 +111,7 @@ impl Journal {
             earlier.insert(name, entry);
         }
         drop(failed);
-        Ok(Self { path, file, earlier, routes, paths })
+        Ok((Self { path, file, earlier, routes, paths }, parts))
     }
 
     /// What earlier runs noted about the output file `name`.
@@ -113,8 +140,62 @@ impl Journal {
         let Entry { stamp, size, problems, place } = entry;
         let place = place.as_ref().map(|Place { route, path }| format!("\t{route:016x}\t{path}"));
         let line = format!("{name}\t{stamp}\t{size}\t{problems}{}\n", place.unwrap_or_default());
-        self.file.write_all(line.as_bytes()).map_err(RunError::file(&self.path))
+        self.append(&line)
     }
+
+    /// It is on the disk when this returns, so that no power cut leaves the part's file unknown.
+    pub(super) fn add_part(&mut self, number: u32, part: &Part) -> Result<(), RunError> {
+        let mut lines = format!("={number}\t{}\t{}\n", part.name, part.size);
+        lines.extend(part.pages.iter().enumerate().map(|(at, page)| page_line(number, at, page)));
+        self.append(&lines)?;
+        self.file.sync_data().map_err(RunError::file(&self.path))
+    }
+
+    pub(super) fn change_page(
+        &mut self,
+        number: u32,
+        index: usize,
+        page: &Page,
+    ) -> Result<(), RunError> {
+        self.append(&page_line(number, index, page))
+    }
+
+    fn append(&mut self, lines: &str) -> Result<(), RunError> {
+        self.file.write_all(lines.as_bytes()).map_err(RunError::file(&self.path))
+    }
+}
+
+fn page_line(number: u32, index: usize, page: &Page) -> String {
+    let Page { length, stamp, problems, place: Place { route, path } } = page;
+    format!("+{number}\t{index}\t{length}\t{stamp}\t{problems}\t{route:016x}\t{path}\n")
+}
+
+/// Adds `line` to `parts`. False if it is of another kind.
+fn read_part_line(line: &str, parts: &mut BTreeMap<u32, Part>) -> bool {
+    let Some(rest) = line.strip_prefix(['=', '+']) else { return false };
+    let mut read = || {
+        match rest.split('\t').collect::<Vec<_>>()[..] {
+            [number, name, size] if name.starts_with("pages.") && !name.contains(['/', '\\']) => {
+                let part = Part { name: name.into(), size: size.parse().ok()?, pages: Vec::new() };
+                parts.insert(number.parse().ok()?, part);
+            }
+            [number, index, length, stamp, problems, route, path] => {
+                let place =
+                    Place { route: u64::from_str_radix(route, 16).ok()?, path: path.into() };
+                let (length, problems) = (length.parse().ok()?, problems.parse().ok()?);
+                let page = Page { length, stamp: stamp.into(), problems, place };
+                let pages = &mut parts.get_mut(&number.parse().ok()?)?.pages;
+                match pages.get_mut(index.parse::<usize>().ok()?) {
+                    Some(earlier) => *earlier = page,
+                    None => pages.push(page),
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    };
+    read();
+    true
 }
 
 fn parse_line(line: &str) -> Option<(String, Entry)> {

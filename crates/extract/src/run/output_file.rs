@@ -67,7 +67,7 @@ impl Compression {
 
 pub(super) struct OutputFile<'a> {
     file: File,
-    /// Where it is written. Only one is open at a time, so a rerun overwrites what a killed run left.
+    /// Where it is written. The name is fixed, so a rerun finds what a killed run left.
     temporary: PathBuf,
     compression: Compression,
     pool: &'a Pool,
@@ -107,8 +107,8 @@ impl<'a> OutputFile<'a> {
         self.pending.drain(..ready).try_for_each(|block| self.file.write_all(&block.wait()?))
     }
 
-    /// Moves the file to `path`, and gives its size.
-    pub(super) fn finish(mut self, path: &Path) -> io::Result<u64> {
+    /// Writes what is pending, and gives the file's size.
+    pub(super) fn finish(&mut self) -> io::Result<u64> {
         if self.compression != Compression::None {
             self.close_block(0)?;
         }
@@ -116,14 +116,17 @@ impl<'a> OutputFile<'a> {
         if size >= SYNCED_SIZE {
             self.file.sync_data()?;
         }
-        fs::rename(&self.temporary, path)?;
         Ok(size)
+    }
+
+    pub(super) fn rename(self, path: &Path) -> io::Result<()> {
+        fs::rename(&self.temporary, path)
     }
 }
 
 impl Drop for OutputFile<'_> {
     fn drop(&mut self) {
-        // After `finish` there is nothing to remove.
+        // After `rename` there is nothing to remove.
         let _ = fs::remove_file(&self.temporary);
     }
 }

@@ -41,7 +41,7 @@ impl Pieces {
         pool: &Pool,
         task: &Arc<Task>,
     ) -> Option<Batch> {
-        let source = reader.source.clone();
+        let label = reader.label.clone();
         let stream = reader.between_records()?;
         let container = stream.container()?.clone();
         let input = stream.idle_input()?;
@@ -63,12 +63,12 @@ impl Pieces {
                 break;
             };
             let bytes = input.peek(ahead + size)[ahead..].to_vec();
-            let (container, source, task) = (container.clone(), source.clone(), task.clone());
+            let (container, label, task) = (container.clone(), label.clone(), task.clone());
             let lease = pool.lease();
             let work = move || {
                 let input = Window::holding(bytes, start);
                 let stream = Stream::new(input, Some(container.clone()), lease.another());
-                let mut reader = Reader::archive(stream, source, &task.options);
+                let mut reader = Reader::piece(stream, label, &task.options);
                 let sound = |item: &Item<'_>| !matches!(item, Item::Problem(_));
                 let batch = Batch::of_all(&mut reader, &task, lease, sound)?;
                 let stream = reader.stream();

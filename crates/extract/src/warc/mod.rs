@@ -1,7 +1,11 @@
-//! From the decompressed bytes of a WARC archive to the pages in it.
+//! From the decompressed bytes of a WARC or ARC archive to the pages in it.
 
+mod arc;
 mod body;
+mod derived;
+mod dialect;
 mod digest;
+mod direct;
 mod framing;
 mod head;
 mod headers;
@@ -9,6 +13,8 @@ mod http;
 mod select;
 
 pub(crate) use body::{Codings, Flaw};
+pub(crate) use derived::Purpose;
+pub(crate) use dialect::Dialect;
+pub(crate) use direct::Served;
 pub(crate) use framing::Framer;
-pub(crate) use head::starts_record;
 pub(crate) use select::select;

@@ -201,11 +201,17 @@ fn pages_are_html_responses_and_resources() {
 
 #[test]
 fn other_formats_are_refused_by_name() {
-    let arc = b"filedesc://x.arc 0.0.0.0 20080430204825 text/plain 76\n";
+    let derived = |kind, content_type| {
+        let info = record_with("warcinfo", "", b"", 0);
+        [info, record_with(kind, &format!("Content-Type: {content_type}\r\n"), b"{}", 0)].concat()
+    };
+    let wet = derived("conversion", "text/plain");
+    read(&[wet.clone(), pages(1, 0).remove(0)].concat()).assert_sound(1, "text first");
     for (input, cause) in [
-        (arc.to_vec(), "warcio recompress"),
-        (gzip(arc), "ARC archive"),
-        (b"PK\x03\x04".to_vec(), "unzip"),
+        (gzip(&wet), "a WET file, which holds no HTML"),
+        (derived("metadata", "application/json"), "a WAT file, which holds no HTML"),
+        (b"PK\x03\x04".to_vec(), "give its path"),
+        (b"7z\xbc\xaf\x27\x1c".to_vec(), "a 7z file"),
         (b"<p>A page".to_vec(), "not a WARC archive"),
     ] {
         let outcome = read(&input);

@@ -64,24 +64,47 @@ fn a_rerun_does_only_what_is_missing_or_changed() {
     let (inputs, folder) = ([root.path().into()], root.path().join("out"));
     assert_eq!(write(&inputs, &folder, Compression::None, 2).pages, 4);
     let first = outputs(&folder);
-    assert_eq!(first.len(), 4);
+    assert_eq!(first.len(), 1);
 
     let again = write(&inputs, &folder, Compression::None, 2);
     assert_eq!((again.pages, finished(&again)), (0, 4));
 
-    let mut names = first.keys().map(|name| folder.join(name));
-    fs::remove_file(names.next().unwrap()).unwrap();
-    fs::write(names.next().unwrap(), "").unwrap();
-    assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 2);
+    let part = folder.join(first.keys().next().unwrap());
+    fs::remove_file(&part).unwrap();
+    assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 4);
     assert_eq!(outputs(&folder), first);
+    fs::write(&part, &fs::read(&part).unwrap()[..500]).unwrap();
+    assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 4);
+    assert!(outputs(&folder).values().eq(first.values()));
+}
 
-    put(root.path(), "a/index.html", "now it is longer than before");
-    assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 1);
-    assert_eq!(outputs(&folder).len(), 4);
-
-    put(root.path(), "a/index.html", "%PDF-");
-    assert_eq!(write(&inputs, &folder, Compression::None, 1).pages, 0);
-    assert_eq!(outputs(&folder).len(), 3);
+#[test]
+fn a_page_that_changes_leaves_the_file_that_it_shared() {
+    let root = tempfile::tempdir().unwrap();
+    let (inputs, folder) = ([root.path().join("in")], root.path().join("out"));
+    for name in ["a", "b", "c", "d"] {
+        put(&inputs[0], &format!("{name}.html"), name);
+    }
+    for (name, content, pages, expected) in [
+        ("e.html", b"e".to_vec(), 5, "a b c d e"),
+        ("b.html", b"bb".to_vec(), 1, "a bb c d e"),
+        ("d.html", b"%PDF-".to_vec(), 0, "a bb c e"),
+        ("a.html", pages(1, 0).concat(), 1, "bb c e end"),
+        ("a.html", b"aaa".to_vec(), 1, "aaa bb c e"),
+        ("b.html", b"bbb".to_vec(), 1, "aaa bbb c e"),
+    ] {
+        put(&inputs[0], name, content);
+        let run = Run::new(Options::default(), Format::Text);
+        for pages in [pages, 0] {
+            let counts = run.to_directory(&inputs, &folder, Compression::Zstd, |_| {}).unwrap();
+            let all =
+                outputs(&folder).into_values().flat_map(|it| zstd::decode_all(&it[..]).unwrap());
+            let all = String::from_utf8(all.collect()).unwrap();
+            let mut words = Vec::from_iter(all.split_whitespace());
+            words.sort_unstable();
+            assert_eq!((counts.pages, &*words.join(" ")), (pages, expected));
+        }
+    }
 }
 
 #[test]
@@ -134,7 +157,8 @@ fn a_rerun_knows_its_inputs_after_a_move() {
     let [old, new, apart] = ["old", "new", "apart"].map(|name| root.path().join(name));
     let rerun = |top: &Path, out: &Path| {
         let counts = write(&[top.join("in")], out, Compression::None, 1);
-        (counts.pages, finished(&counts), outputs(out).len())
+        let rows = outputs(out).into_values().flatten().filter(|&byte| byte == b'\n').count();
+        (counts.pages, finished(&counts), rows)
     };
     twins(&old.join("in"), &["a", "b"]);
     assert_eq!(rerun(&old, &old.join("out")), (2, 0, 2));
@@ -172,6 +196,9 @@ fn a_folder_that_version_0_1_0_began_resumes_even_after_a_move() {
         let files = outputs(&new.join("out"));
         assert!(files.len() == 2 && files[&name] == row.as_bytes());
         assert!(files.values().any(|rows| String::from_utf8_lossy(rows).contains(r#""text":"a""#)));
+        put(&new, "in/b/a.html", "changed");
+        assert_eq!(write(&[new.join("in")], &new.join("out"), Compression::None, 1).pages, 1);
+        assert!(!outputs(&new.join("out")).contains_key(&name));
     }
 }
 

@@ -7,7 +7,7 @@
 use std::io::Read;
 
 use super::recovery::Claim;
-use super::{Framer, SLACK, TERMINATOR};
+use super::{Framer, SLACK};
 use crate::input::Stop;
 use crate::warc::digest::Digest;
 use crate::warc::head::Head;
@@ -58,7 +58,7 @@ impl<R: Read> Framer<R> {
         if let Some(next) = clean
             && !self.digest_objects(head, body, declared)
             && (self.stream.is_seam(next)
-                || self.data()[declared..].starts_with(TERMINATOR)
+                || self.data()[declared..].starts_with(self.dialect.terminator())
                 || self.find_record(body..declared).is_none())
         {
             return End::Whole { end: declared, next };
@@ -80,7 +80,7 @@ impl<R: Read> Framer<R> {
         }
         let complete = self.data().len() >= declared;
         self.searched += self.data().len().min(declared) as u64;
-        let first = self.find_record(body..declared + SLACK + TERMINATOR.len() + 1);
+        let first = self.find_record(body..declared + SLACK + self.dialect.terminator().len() + 1);
         // Only the first start of a record counts: a block that holds one must end exactly.
         let near = first.or_else(|| {
             let end = self.data().len();
@@ -109,9 +109,9 @@ impl<R: Read> Framer<R> {
         if complete
             && !changed
             && inner.is_none()
-            && self.data()[declared..].starts_with(TERMINATOR)
+            && let Some(next) = self.closing_at(declared)
         {
-            return End::Whole { end, next: declared + TERMINATOR.len() };
+            return End::Whole { end, next };
         }
         let position = self.stream.position();
         let claim = match clean {
@@ -133,7 +133,8 @@ impl<R: Read> Framer<R> {
     /// Whether a record that reaches past the end of the file may have a wrong length, and end
     /// before the record at `inner`. Otherwise the file was cut.
     fn may_be_too_long(&self, head: &Head, body: usize, inner: Option<usize>) -> bool {
-        let Some(block) = inner.and_then(|inner| self.data()[body..inner].strip_suffix(TERMINATOR))
+        let Some(block) = inner
+            .and_then(|inner| self.data()[body..inner].strip_suffix(self.dialect.terminator()))
         else {
             return false;
         };
@@ -166,7 +167,8 @@ impl<R: Read> Framer<R> {
         }
         let data = self.data();
         starts.extend((data.len() < reach).then_some(data.len()));
-        let closed = |&start: &usize| Some(data[body..start].strip_suffix(TERMINATOR)?.len());
+        let closed =
+            |&start: &usize| Some(data[body..start].strip_suffix(self.dialect.terminator())?.len());
         let mut lengths: Vec<usize> = starts.iter().filter_map(closed).collect();
         lengths.extend((declared <= data.len().min(reach)).then_some(declared - body));
         lengths.sort_unstable();
@@ -180,7 +182,9 @@ impl<R: Read> Framer<R> {
     fn end_near(&self, body: usize, declared: usize, next: usize) -> Option<usize> {
         let block = &self.data()[body..next];
         // A member's end shows that nothing is missing, so there any closing will do.
-        let closed = block.strip_suffix(TERMINATOR).or(self.stream.is_seam(next).then_some(block));
+        let closed = block
+            .strip_suffix(self.dialect.terminator())
+            .or(self.stream.is_seam(next).then_some(block));
         Some(body + closed?.len()).filter(|end| end.abs_diff(declared) <= SLACK)
     }
 

@@ -1,4 +1,4 @@
-//! Where WARC records begin and end. Every byte of the input ends up in a record or in a [`Damage`].
+//! Where records begin and end. Every byte of the input ends up in a record or in a [`Damage`].
 //!
 //! A page may quote records, and a record may store a whole archive, so what looks like the start
 //! of a record proves nothing. This module reads sound records. [`extent`] weighs a length against
@@ -10,12 +10,10 @@ mod recovery;
 use std::io::Read;
 use std::ops::Range;
 
-use memchr::memmem;
-
 use self::extent::End;
 use self::recovery::Claim;
-use super::head::{self, Head, START_SIZE};
-use super::headers;
+use super::head::{self, Head};
+use super::{Dialect, arc, headers};
 use crate::input::{Stop, Stream};
 use crate::problem::Damage;
 
@@ -23,7 +21,6 @@ use crate::problem::Damage;
 const SLACK: usize = 32;
 /// A record up to this size is held whole, so that a wrong length can be undone.
 const MIN_HELD: usize = 64 << 20;
-const TERMINATOR: &[u8] = b"\r\n\r\n";
 
 /// A record, as found in the archive.
 pub(crate) struct Frame {
@@ -46,8 +43,10 @@ pub(crate) enum Fit {
     Oversize,
 }
 
-pub(crate) struct Framer<R> {
+pub(crate) struct Framer<R: Read> {
     pub(crate) stream: Stream<R>,
+    /// It may change where a member starts, as archives can be joined.
+    dialect: Dialect,
     max_held: usize,
     /// The size of the last frame, which stays in the stream until the next is asked for.
     lent: u64,
@@ -60,10 +59,10 @@ pub(crate) struct Framer<R> {
 }
 
 impl<R: Read> Framer<R> {
-    pub(crate) fn new(stream: Stream<R>, max_page_size: usize) -> Self {
+    pub(crate) fn new(stream: Stream<R>, dialect: Dialect, max_page_size: usize) -> Self {
         let max_held = max_page_size.max(MIN_HELD).saturating_add(2 * headers::MAX_SIZE);
         let max_held = max_held.min(usize::MAX / 4);
-        Self { stream, max_held, lent: 0, fault: None, has_digests: false, searched: 0 }
+        Self { stream, dialect, max_held, lent: 0, fault: None, has_digests: false, searched: 0 }
     }
 
     pub(crate) fn data(&self) -> &[u8] {
@@ -101,6 +100,7 @@ impl<R: Read> Framer<R> {
                 count => self.stream.consume(count),
             }
         }
+        self.dialect = self.dialect_at(0);
         match self.read_head(0) {
             Ok((head, size)) => self.read_block(head, size, start).map(Ok).or_else(|| {
                 self.release();
@@ -119,6 +119,16 @@ impl<R: Read> Framer<R> {
 
     /// The header at `data[at]` and where it ends, or else up to where no header can start.
     fn read_head(&mut self, at: usize) -> Result<(Head, usize), usize> {
+        if self.dialect == Dialect::Arc {
+            // Reading no further than the line keeps the stream within the record's member.
+            while headers::line_length(&self.data()[at..]).is_none()
+                && self.data().len() < at + arc::MAX_LINE
+                && self.stream.fill()
+            {}
+            return arc::head(&self.data()[at..])
+                .map(|(head, size)| (head, at + size))
+                .ok_or(at + 1);
+        }
         self.stream.need(at + b"WARC/0.17 \r\n".len());
         let first = at + head::version_line(&self.data()[at..]).ok_or(at + 1)?;
         let (mut line, mut searched) = (first, first);
@@ -217,9 +227,26 @@ impl<R: Read> Framer<R> {
         None
     }
 
+    /// The end of the closing at `end`, if there is one.
+    fn closing_at(&self, end: usize) -> Option<usize> {
+        let rest = self.data()[end..].strip_prefix(self.dialect.terminator())?;
+        // A line feed alone shows nothing, so the remains of a record must follow ARC's.
+        let is_closed = self.dialect == Dialect::Warc || arc::starts_with_remains(rest);
+        is_closed.then(|| self.data().len() - rest.len())
+    }
+
     fn record_starts_at(&mut self, index: usize) -> bool {
-        self.stream.need(index + START_SIZE);
-        head::starts_record(&self.data()[index..])
+        self.stream.need(index + self.dialect.start_size());
+        self.dialect_at(index).starts_record(&self.data()[index..])
+    }
+
+    fn dialect_at(&self, index: usize) -> Dialect {
+        let other = Dialect::of(&self.data()[index..]).filter(|&other| other != self.dialect);
+        other
+            .filter(|other| {
+                self.stream.is_seam(index) && other.starts_record(&self.data()[index..])
+            })
+            .unwrap_or(self.dialect)
     }
 
     /// The first record that starts within `range` of `data`.
@@ -227,11 +254,8 @@ impl<R: Read> Framer<R> {
         let mut from = range.start;
         while from < range.end && self.stream.need(from + 1) {
             let until = range.end.min(self.data().len());
-            self.stream.need(until + START_SIZE);
-            let data = self.data();
-            let found = memmem::find_iter(&data[from..data.len().min(until + 4)], b"WARC/")
-                .map(|at| from + at)
-                .find(|&at| head::starts_record(&data[at..]));
+            self.stream.need(until + self.dialect.start_size());
+            let found = self.dialect.find_record(self.data(), from, until);
             if found.is_some() {
                 return found;
             }

@@ -8,9 +8,10 @@ use std::io::Read;
 
 use memchr::memmem;
 
+use super::Framer;
 use super::extent::End;
-use super::{Framer, TERMINATOR};
 use crate::problem::{Damage, passed_over};
+use crate::warc::Dialect;
 use crate::warc::head::Head;
 
 const SEARCH_STEP: usize = 1 << 20;
@@ -64,7 +65,8 @@ enum Ending {
 impl<R: Read> Framer<R> {
     /// Passes over at least `size` bytes that are no record, up to the next one.
     pub(super) fn skip_junk(&mut self, size: usize) -> Damage {
-        let damage = self.damage("the bytes here are not a whole WARC record".into());
+        let damage =
+            self.damage(format!("the bytes here are not a whole {} record", self.dialect.name()));
         let own_member = self.own_member();
         let (skipped, claim) = match own_member.or_else(|| self.end_by_remains()) {
             _ if self.stream.starts_cut_member() => (size, Claim::ToTheEnd),
@@ -77,8 +79,12 @@ impl<R: Read> Framer<R> {
 
     /// Where a record with a damaged header ends, if its digest or its length is left to tell.
     fn end_by_remains(&mut self) -> Option<usize> {
+        if self.dialect == Dialect::Arc {
+            return None;
+        }
         let limit = self.find_record(1..REMAINS).unwrap_or(REMAINS).min(self.data().len());
-        let body = memmem::find(&self.data()[..limit], TERMINATOR)? + TERMINATOR.len();
+        let body = memmem::find(&self.data()[..limit], self.dialect.terminator())?
+            + self.dialect.terminator().len();
         let (head, length) = Head::remains(&self.data()[..body]);
         if let Some(End::Whole { next, .. }) = self.end_by_digest(head.digest.as_ref(), body, body)
         {
@@ -173,7 +179,7 @@ impl<R: Read> Framer<R> {
             ending: Ending::Sound,
         };
         // The size of this writer's closing, which is not always the standard's.
-        let mut closing = TERMINATOR.len();
+        let mut closing = self.dialect.terminator().len();
         run.ending = loop {
             let start = run.size;
             run.meets_mark |= start == mark;
@@ -195,11 +201,8 @@ impl<R: Read> Framer<R> {
             if end > self.max_held {
                 break Ending::Sound;
             }
-            let closed = || end + TERMINATOR.len();
-            let next = self.clean_end(end);
-            let Some(next) = next.or(self.data()[end..].starts_with(TERMINATOR).then(closed))
-            else {
-                let zeroed = self.data()[end..].starts_with(&[0; TERMINATOR.len()]);
+            let Some(next) = self.clean_end(end).or_else(|| self.closing_at(end)) else {
+                let zeroed = self.data()[end..].starts_with(&[0; 4]);
                 break if zeroed { Ending::Damaged } else { Ending::WrongLength };
             };
             (run.records, run.size, run.reach) = (run.records + 1, next, next);
@@ -236,6 +239,6 @@ impl<R: Read> Framer<R> {
     fn shows_damage(&mut self, start: usize) -> bool {
         let end = self.find_record(start + 1..start + REMAINS).unwrap_or(start + REMAINS);
         let junk = &self.data()[start..end.min(self.data().len())];
-        [&[0; 16][..], b"\nWARC-"].iter().any(|sign| memmem::find(junk, sign).is_some())
+        [&[0; 16][..], self.dialect.trace()].iter().any(|sign| memmem::find(junk, sign).is_some())
     }
 }

@@ -1,0 +1,49 @@
+//! URLs as inputs, and as they may be shown.
+
+use std::path::Path;
+
+use ada_url::Url;
+
+/// Query parameters that sign a request or carry a token, and the starts of more.
+const SECRETS: [&str; 6] =
+    ["signature", "sig", "awsaccesskeyid", "googleaccessid", "key-pair-id", "access_token"];
+const SECRET_STARTS: [&str; 2] = ["x-amz-", "x-goog-"];
+
+/// `path`, if it is written as a URL of any scheme.
+pub(super) fn as_url(path: &Path) -> Option<&str> {
+    let text = path.to_str()?;
+    let (scheme, _) = text.split_once("://")?;
+    let is_scheme = |byte: u8| byte.is_ascii_alphanumeric() || b"+-.".contains(&byte);
+    (scheme.len() > 1 && scheme.bytes().all(is_scheme)).then_some(text)
+}
+
+/// `url` as it was written, but for its user name, its password and the parameters that sign it.
+pub fn without_credentials(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://") else { return url.into() };
+    // A password that holds `/`, `?` or `#` makes a URL invalid, and is no less a secret.
+    let host_end = rest.find(['/', '?', '#']).filter(|_| Url::can_parse(url, None));
+    let rest = rest[..host_end.unwrap_or(rest.len())].rfind('@').map_or(rest, |at| &rest[at + 1..]);
+    let Some((path, query)) = rest.split_once('?') else { return format!("{scheme}://{rest}") };
+    let name = |pair: &str| pair.split('=').next().unwrap_or_default().to_ascii_lowercase();
+    let is_secret = |pair: &str| {
+        let name = name(pair);
+        SECRETS.contains(&&*name) || SECRET_STARTS.iter().any(|start| name.starts_with(start))
+    };
+    // Without its time limit, a URL that is signed anew is still the same input.
+    let is_signed = query.split('&').any(is_secret);
+    let is_kept = |pair: &&str| !(is_secret(pair) || is_signed && name(pair) == "expires");
+    match &query.split('&').filter(is_kept).collect::<Vec<_>>()[..] {
+        [] => format!("{scheme}://{path}"),
+        kept => format!("{scheme}://{path}?{}", kept.join("&")),
+    }
+}
+
+/// The last part of the path of `url`, or its host if it has no path.
+pub(super) fn file_name(url: &str) -> &str {
+    let path = url.split(['?', '#']).next().unwrap_or_default();
+    path.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
+}
+
+pub(super) fn has_path(url: &str) -> bool {
+    Url::parse(url, None).is_ok_and(|url| url.pathname().len() > 1)
+}
