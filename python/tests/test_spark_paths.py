@@ -96,3 +96,24 @@ def test_an_error_from_pyarrow_holds_no_credentials():
 @pytest.mark.parametrize("name", ["hdfs://host:8020/a@b.warc", "abfs://box@account/a.warc"])
 def test_a_port_or_a_container_is_no_credential(name):
     assert _locate._shown(name) == name
+
+
+@pytest.mark.parametrize("name", ["b%20%2520%5B1%5D.warc", "b%20%2520%5B*"])
+def test_escapes_in_a_uri_are_decoded_and_are_no_wildcards(folder, name):
+    assert [file.path for file in locate([f"file://{folder}/{name}"], None)] == [
+        f"{folder}/b %20[1].warc"
+    ]
+
+
+def test_a_query_goes_to_pyarrow_and_is_no_glob(folder, monkeypatch):
+    uris = []
+
+    def connect(uri):
+        uris.append(uri)
+        return SubTreeFileSystem(str(folder.parent), LocalFileSystem()), "crawl"
+
+    monkeypatch.setattr(_locate, "_connect", connect)
+    query = "?region=eu-west-1&endpoint_override=127.0.0.1:9"
+    found = locate([f"s3://crawl/{name}{query}" for name in ("a.warc.gz", "x/?.warc.gz")], None)
+    assert [file.path for file in found] == ["crawl/a.warc.gz", "crawl/x/c.warc.gz"]
+    assert uris == [f"s3://crawl/{query}"]

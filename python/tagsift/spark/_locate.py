@@ -1,13 +1,14 @@
 """From paths, URIs, folders and globs to the files that they name."""
 
 import errno
+import glob
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
 
@@ -16,12 +17,15 @@ URI = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://([^/]*)/?")
 CREDENTIALS = re.compile(
     r"(?:(?<=s3://)|(?<=s3a://)|(?<=://)(?![^/:]*:\d+/))([^/:\[]*:[^@]*(?:@[^/@]*(?=@))*)@"
 )
+# Any other `?` is a wildcard.
+QUERY = re.compile(r"\?\w+=.*")
+ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")
 WILDCARD = re.compile(r"[*?[]")
 IN_A_FOLDER = [["**", f"*.warc{ending}"] for ending in ("", ".gz", ".zst")]
 
 
 class Location(NamedTuple):
-    """A file. `source` is its name as the caller would write it, but for credentials."""
+    """A file. `source` is its name as the caller would write it, less credentials and query."""
 
     source: str
     filesystem: FileSystem
@@ -34,7 +38,8 @@ def locate(names: Iterable[str], filesystem: FileSystem | None) -> list[Location
     connect = cache(_connect)
     found: dict[str, Location] = {}
     for name in names:
-        files = list(_expand(_resolve(name, filesystem, connect))) if name else []
+        is_uri = filesystem is None and bool(URI.match(name))
+        files = list(_expand(_resolve(name, filesystem, connect), is_uri)) if name else []
         if not files:
             raise FileNotFoundError(errno.ENOENT, "no archive matches", _shown(name))
         found.update((file.source, file) for file in files)
@@ -42,8 +47,13 @@ def locate(names: Iterable[str], filesystem: FileSystem | None) -> list[Location
 
 
 def _shown(name: str) -> str:
-    """`name` without the `KEY:SECRET@` of a URI, for records and messages."""
-    return CREDENTIALS.sub("", name, count=1)
+    """`name` without the `KEY:SECRET@` and the query of a URI, for records and messages."""
+    return CREDENTIALS.sub("", _split_query(name)[0], count=1)
+
+
+def _split_query(name: str) -> tuple[str, str]:
+    query = QUERY.search(name) if URI.match(name) else None
+    return (name[: query.start()], query[0]) if query else (name, "")
 
 
 def _connect(uri: str) -> tuple[FileSystem, str]:
@@ -65,17 +75,18 @@ def _resolve(
 ) -> Location:
     if filesystem is not None:
         return Location(_shown(name), filesystem, _shown(name))
-    escaped = CREDENTIALS.sub(lambda found: f"{quote(found[1], safe=':%')}@", name, count=1)
+    bare, query = _split_query(name)
+    escaped = CREDENTIALS.sub(lambda found: f"{quote(found[1], safe=':%')}@", bare, count=1)
     if uri := URI.match(escaped):
-        # As in Spark, a plain path follows the host, in which `?` and `%` are no URI syntax.
         scheme = {"s3a": "s3"}.get(uri[1], uri[1])
-        filesystem, root = connect(f"{scheme}://{uri[2]}/")
-        return Location(_shown(name), filesystem, f"{root.rstrip('/')}/{escaped[uri.end() :]}")
+        filesystem, root = connect(f"{scheme}://{uri[2]}/{query}")
+        path = unquote(escaped[uri.end() :])
+        return Location(_shown(name), filesystem, f"{root.rstrip('/')}/{path}")
     # Executors have other working directories.
     return Location(name, LocalFileSystem(), os.path.join(os.getcwd(), name))
 
 
-def _expand(named: Location) -> Iterator[Location]:
+def _expand(named: Location, is_uri: bool) -> Iterator[Location]:
     source, filesystem, path = named
     is_local = isinstance(filesystem, LocalFileSystem)
     if source.endswith("/") or (is_local and os.path.isdir(path)):
@@ -85,11 +96,14 @@ def _expand(named: Location) -> Iterator[Location]:
         return
     elif wildcard := WILDCARD.search(source):
         tail = source[source.rfind("/", 0, wildcard.start()) + 1 :]
-        patterns = [tail.split("/")]
+        # An escape in a URI stands for its character, and is never a wildcard.
+        pattern = ESCAPES.sub(lambda found: glob.escape(unquote(found[0])), tail)
+        patterns = [(pattern if is_uri else tail).split("/")]
     else:
         yield from [] if is_local else [named]
         return
-    shown, folder = (_as_folder(whole.removesuffix(tail)) for whole in (source, path))
+    shown = _as_folder(source.removesuffix(tail))
+    folder = _as_folder(path.removesuffix(unquote(tail) if is_uri else tail))
     for below in sorted(_match(filesystem, folder, patterns)):
         yield Location(shown + below, filesystem, folder + below)
 
