@@ -94,7 +94,10 @@ def write_archive(path: Path, documents: list[bytes], copies: int) -> int:
 
 
 def readers(path: Path, fields: str | None) -> Sides:
-    read = partial(tagsift.read_warc, path, fields=fields)
+    def read() -> tagsift.Archive:
+        # An open file is read on the calling thread alone.
+        return tagsift.read_warc(path.open("rb", buffering=0), fields=fields)
+
     command = [sys.executable, "-m", "tagsift", "extract", "-q", "--jobs=1", str(path)]
     command += [f"--fields={fields}"] if fields else []
     return {

@@ -6,6 +6,7 @@
 """
 
 from tagsift._errors import ArchiveError, ArchiveWarning, LimitError, SelectorError
+from tagsift._many import extract_many
 from tagsift._tagsift import (
     Archive,
     Cdata,
@@ -30,7 +31,7 @@ from tagsift._tagsift import (
 )
 from tagsift._tagsift import __version__ as __version__
 from tagsift._types import Counts, Record
-from tagsift._warc import read_warc
+from tagsift._warc import read_list, read_warc
 
 __all__ = [
     "Archive",
@@ -52,11 +53,13 @@ __all__ = [
     "Stream",
     "Token",
     "extract",
+    "extract_many",
     "links",
     "main_markdown",
     "main_text",
     "markdown",
     "parse",
+    "read_list",
     "read_warc",
     "text",
     "tokenize",

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-Kind = Literal["damaged", "refused"]
+Kind = Literal["damaged", "refused", "unreadable"]
 
 
 class LimitError(ValueError):
@@ -24,8 +24,9 @@ class SelectorError(ValueError):
 class ArchiveError(ValueError):
     """A part of an archive was lost.
 
-    `kind` is "damaged" for missing or wrong bytes, and "refused" for a page past a limit or a file
-    that is no WARC archive. `offset` is where in `source`, or None for all of it.
+    `kind` is "damaged" for missing or wrong bytes, "refused" for a page past a limit or a file that
+    is no archive, and "unreadable" for an input that could not be opened or downloaded.
+    `offset` is where in `source`, or None for all of it.
     """
 
     def __init__(self, message: str, kind: Kind, source: str, offset: int | None) -> None:

@@ -216,13 +216,19 @@ class Document(Node):
 class Archive:
     @staticmethod
     def _open(
-        chunks: Iterator[bytes],
+        input: Iterator[bytes] | list[str] | str | tuple[object, object, object],
         source: str,
-        report: Callable[[str, Kind, int | None], None],
+        report: Callable[[str, Kind, str, int | None], None],
         settings: dict[str, object],
         status: str,
         max_page_size: int | None,
+        url: str | None,
+        jobs: int | None,
     ) -> Archive: ...
+    @staticmethod
+    def _url(path: str) -> str | None: ...
+    @staticmethod
+    def _list(list: str, prefix: str) -> list[str]: ...
     def __iter__(self) -> Self: ...
     def __next__(self) -> Record: ...
     @property

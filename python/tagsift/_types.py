@@ -1,6 +1,6 @@
 """The shapes of the dicts, for type checkers."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Meta(TypedDict):
@@ -72,4 +72,5 @@ class Counts(TypedDict):
     input_bytes: int
     damaged: int
     refused: int
+    unreadable: NotRequired[int]
     skipped: dict[str, int]

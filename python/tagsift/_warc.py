@@ -1,4 +1,4 @@
-"""`read_warc`: from a path or file to chunks for the native reader, and from its problems to
+"""`read_warc`: from paths, URLs or a file to the native reader, and from its problems to
 warnings or exceptions."""
 
 import os
@@ -13,6 +13,7 @@ from tagsift._tagsift import Archive
 CHUNK_SIZE = 1 << 20
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+OnProblem = Literal["warn", "raise"] | Callable[[ArchiveError], object]
 
 
 class BinaryFile(Protocol):
@@ -20,7 +21,7 @@ class BinaryFile(Protocol):
 
 
 def read_warc(
-    path_or_file: Path | BinaryFile,
+    path_or_file: Path | BinaryFile | Iterable[Path],
     *,
     fields: str | Iterable[str] | None = None,
     select: Mapping[str, str] | None = None,
@@ -32,13 +33,16 @@ def read_warc(
     encoding: str | None = None,
     max_page_size: int | None = None,
     source: str | None = None,
-    on_problem: Literal["warn", "raise"] | Callable[[ArchiveError], object] = "warn",
+    url: str | None = None,
+    jobs: int | None = None,
+    on_problem: OnProblem = "warn",
 ) -> Archive:
-    """The HTML pages of a WARC archive (plain, gzip or zstd), as dicts or as Arrow batches.
+    """The HTML pages of archives, folders and URLs, as dicts or as Arrow batches.
 
     Args:
-        path_or_file: A path, or any object whose `read(size)` gives bytes. That is left open, and
-            what it raises reaches the caller.
+        path_or_file: The path of an archive or a folder, a URL, or an iterable of anything that the
+            command reads. Or an archive as any object whose `read(size)` gives bytes. That is left
+            open, and what it raises reaches the caller.
         fields: The keys to fill; the others cost nothing. By default, `id` to `resources`.
         select: Maps names to `CSS` or `CSS@ATTRIBUTE`, and fills `selected` with the matches'
             texts or that attribute's values.
@@ -49,36 +53,79 @@ def read_warc(
         status: The HTTP statuses to read, such as 200, "2xx,404" or "all".
         encoding: Overrides the encoding that pages declare.
         max_page_size: A page that decompresses to more bytes is refused. 64 MiB by default.
-        source: The archive's name in records and messages. By default its path, or else "-".
+        source: One archive's name in records and messages. By default its path, or else "-".
+        url: The address of one folder, tar or zip file of pages.
+        jobs: The number of threads that extract. One a core by default; an open file has none.
         on_problem: What happens when a part is damaged or refused. "warn" gives an
-            `ArchiveWarning` and goes on at the next good record, but raises `ArchiveError` for a
-            file that is no WARC archive. "raise" always raises it. A function is called with it.
+            `ArchiveWarning` and goes on at the next good record, but raises if the only input is
+            no archive or cannot be read. "raise" always raises `ArchiveError`. A function is called
+            with it.
     """
-    name: object = path_or_file
+    given: Iterator[bytes] | list[str] | str
     if hasattr(path_or_file, "read"):
-        chunks = _read_file(cast(BinaryFile, path_or_file))
+        given = _read_file(cast(BinaryFile, path_or_file))
         name = getattr(path_or_file, "name", None)
+        only: str | None = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else "-"
     elif isinstance(path_or_file, bytes) and (b"\0" in path_or_file or b"\n" in path_or_file):
         raise TypeError("bytes are taken as a path; wrap an archive's content in io.BytesIO")
     elif isinstance(path_or_file, str | bytes | os.PathLike):
-        chunks = _read_path(path_or_file)
+        given, only = _one(os.fsdecode(path_or_file))
+    elif isinstance(path_or_file, Iterable):
+        given, only = [_existing(os.fsdecode(path)) for path in path_or_file], None
     else:
         raise TypeError(f"expected a path or a binary file, not {type(path_or_file).__name__}")
-    if source is None:
-        source = os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else "-"
-    if on_problem not in ("warn", "raise") and not callable(on_problem):
-        raise ValueError(f'on_problem must be "warn", "raise" or a function, not {on_problem!r}')
+    if isinstance(given, list) and source is not None:
+        raise ValueError("source names one archive, given as a file or its path")
+    if isinstance(given, list) and len(given) > 1 and url is not None:
+        raise ValueError("url is the address of a single document or folder; give one")
+    only = only if source is None else source
+    return Archive._open(
+        given,
+        only or "",
+        reporter(on_problem, only),
+        settings(fields, select, encoding, keep_hidden, drop, markdown_links, markdown_images),
+        str(status),
+        max_page_size,
+        url,
+        jobs,
+    )
 
-    def report(message: str, kind: Kind, offset: int | None) -> None:
-        problem = ArchiveError(message, kind, source, offset)
-        if callable(on_problem):
-            on_problem(problem)
-        elif on_problem == "raise" or (kind == "refused" and offset is None):
-            raise problem
-        else:
-            _warn(message)
 
-    settings: dict[str, object] = {
+def read_list(path: Path, prefix: str = "") -> list[str]:
+    """The inputs in a list file, each after `prefix`, for `read_warc`.
+
+    The list has one a line. It may be compressed, and `path` may be a URL.
+    """
+    return Archive._list(_existing(os.fsdecode(path)), prefix)
+
+
+def _one(path: str) -> tuple[Iterator[bytes] | list[str] | str, str | None]:
+    """What the native reader takes for `path`, and its `source` unless it is a folder."""
+    if (source := Archive._url(path)) or os.path.isdir(path):
+        return [path], source
+    if not os.path.isfile(path):
+        return _read_path(path), path
+    # Python's own error names the file.
+    with open(path, "rb"):
+        return path, path
+
+
+def _existing(path: str) -> str:
+    if not Archive._url(path):
+        os.stat(path)
+    return path
+
+
+def settings(
+    fields: str | Iterable[str] | None,
+    select: Mapping[str, str] | None,
+    encoding: str | None,
+    keep_hidden: bool,
+    drop: str | None,
+    markdown_links: bool,
+    markdown_images: bool,
+) -> dict[str, object]:
+    return {
         "fields": fields,
         "select": select,
         "encoding": encoding,
@@ -87,7 +134,29 @@ def read_warc(
         "no_links": not markdown_links,
         "no_images": not markdown_images,
     }
-    return Archive._open(chunks, source, report, settings, str(status), max_page_size)
+
+
+def reporter(
+    on_problem: OnProblem, only: str | None
+) -> Callable[[str, Kind, str, int | None], None]:
+    """What the native reader calls with each problem. `only` is the source, if there is one."""
+    if on_problem not in ("warn", "raise") and not callable(on_problem):
+        raise ValueError(f'on_problem must be "warn", "raise" or a function, not {on_problem!r}')
+
+    def report(message: str, kind: Kind, source: str, offset: int | None) -> None:
+        problem = ArchiveError(message, kind, source, offset)
+        # A member's source is longer than its bundle's.
+        is_all = only is not None and not source.startswith(f"{only}/")
+        if callable(on_problem):
+            on_problem(problem)
+        elif on_problem == "raise" or (is_all and kind == "refused" and offset is None):
+            raise problem
+        elif only is not None and kind == "unreadable":
+            raise OSError(message)
+        else:
+            _warn(message)
+
+    return report
 
 
 def _warn(message: str) -> None:

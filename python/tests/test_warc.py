@@ -3,12 +3,12 @@ import gzip
 import io
 import os
 import pickle
+import time
 import warnings
 import weakref
 
 import pytest
 
-import tagsift
 from support import CRAWL, command, damaged, data_files, numbered
 from tagsift import ArchiveError, ArchiveWarning, read_warc
 
@@ -157,22 +157,28 @@ def test_errors_name_the_cause(given, options, error, message):
         list(read_warc(given, **options))
 
 
-def test_a_path_is_closed_with_its_archive(tmp_path, monkeypatch):
-    (tmp_path / "a.warc").write_bytes(b"".join(numbered(20_000)))
-    files = []
+@pytest.mark.skipif(not os.path.isdir("/proc/self/task"), reason="DID NOT RUN: needs /proc")
+def test_a_path_is_closed_and_its_threads_end_with_its_archive(tmp_path):
+    path = tmp_path / "a.warc"
+    path.write_bytes(b"".join(numbered(200_000)))
 
-    def watched(*arguments, **options):
-        files.append(open(*arguments, **options))  # noqa: SIM115
-        return files[-1]
+    def held():
+        files = [os.path.realpath(f"/proc/self/fd/{name}") for name in os.listdir("/proc/self/fd")]
+        return files.count(str(path.resolve()))
 
-    monkeypatch.setattr(tagsift._warc, "open", watched, raising=False)
-    with read_warc(tmp_path / "a.warc") as archive:
+    before = set(os.listdir("/proc/self/task"))
+    with read_warc(path, jobs=2) as archive:
         next(archive)
-        assert not files[0].closed
+        started = set(os.listdir("/proc/self/task")) - before
+        assert held() == 1
+        assert len(started) >= 3
     with pytest.raises(ValueError, match="closed"):
         next(archive)
-    next(read_warc(tmp_path / "a.warc"))
-    assert [file.closed for file in files] == [True, True]
+    next(read_warc(path))
+    assert held() == 0
+    # The system may list a thread for a moment after it has been joined.
+    time.sleep(0.05)
+    assert not started & set(os.listdir("/proc/self/task"))
 
 
 @pytest.mark.parametrize("through", ["handler", "file"])

@@ -4,7 +4,8 @@ use std::io;
 
 use arrow_array::ffi::FFI_ArrowSchema;
 use arrow_array::ffi_stream::FFI_ArrowArrayStream;
-use arrow_array::{RecordBatch, RecordBatchIterator};
+use arrow_array::{RecordBatch, RecordBatchIterator, make_array};
+use arrow_buffer::NullBuffer;
 use arrow_schema::ArrowError;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyValueError};
 use pyo3::prelude::*;
@@ -57,15 +58,28 @@ pub(super) fn stream_capsule(
 }
 
 fn batch(reader: &Reader, empty: &Record) -> PyResult<Option<RecordBatch>> {
-    let (mut columns, mut rows) = (Columns::new(empty), 0);
-    while rows < ROWS
+    let (mut columns, mut present) = (Columns::new(empty), Vec::new());
+    while present.len() < ROWS
         && columns.bytes() < BYTES
         && let Some(record) = reader.next()?
     {
-        columns.push(&record)?;
-        rows += 1;
+        columns.push(record.as_ref().unwrap_or(empty))?;
+        present.push(record.is_some());
     }
-    (rows > 0).then(|| columns.finish().map_err(value_error)).transpose()
+    let batch = (!present.is_empty()).then(|| with_nulls(columns.finish()?, present.into()));
+    batch.transpose().map_err(value_error)
+}
+
+/// `batch`, with null in every column of the rows that are not `present`.
+fn with_nulls(batch: RecordBatch, present: NullBuffer) -> Result<RecordBatch, ArrowError> {
+    if present.null_count() == 0 {
+        return Ok(batch);
+    }
+    let columns = batch.columns().iter().map(|column| {
+        let nulls = NullBuffer::union(column.nulls(), Some(&present));
+        column.to_data().into_builder().nulls(nulls).build().map(make_array)
+    });
+    RecordBatch::try_new(batch.schema(), columns.collect::<Result<_, _>>()?)
 }
 
 /// Only a C string crosses the interface, and the consumer raises an exception of its own for it.

@@ -2,26 +2,82 @@
 //!
 //! Reading takes the GIL while it holds the lock on the records, so nobody may wait for that lock.
 
+use std::fs::File;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::time::Duration;
+use std::{mem, thread};
 
-use pyo3::exceptions::{PyRuntimeError, PyValueError};
+use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 use pyo3::{PyTraverseError, PyVisit};
-use tagsift_extract::{Counts, Options, Problem, ProblemKind, Record, Records};
+use tagsift_extract::{
+    Counts, Format, Options, Problem, ProblemKind, Record, Records, Run, RunRecords,
+};
 
 use super::chunks::Chunks;
+use super::many::Many;
+use super::rows::Source;
+
+/// How long a wait for the run goes without a look for Ctrl-C.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// What is read on all cores.
+pub(super) enum Plan {
+    Inputs(Vec<PathBuf>),
+    /// An open file and its name.
+    Archive(File, String),
+    Pages(Vec<Source>),
+}
 
 enum State {
+    /// A Python file, which is read on the caller's thread.
     Open {
         records: Box<Records<Chunks>>,
         failures: Receiver<PyErr>,
     },
+    /// Threads start with the first record, so that a process may fork until then.
+    Planned(Box<(Plan, Options, Option<NonZeroUsize>)>),
+    Running(Box<RunRecords>),
+    Many(Box<Many>),
     Ended,
     /// By the caller, or by a failure of the file.
     Closed,
+}
+
+#[expect(clippy::large_enum_variant, reason = "nearly all are rows")]
+pub(super) enum Step {
+    /// `None` is a row of nulls.
+    Row(Option<Record>),
+    Loss(Loss),
+}
+
+/// The arguments of an `ArchiveError`.
+pub(super) struct Loss {
+    pub(super) message: String,
+    pub(super) kind: &'static str,
+    pub(super) source: String,
+    pub(super) offset: Option<u64>,
+}
+
+impl From<Result<Record, Problem>> for Step {
+    fn from(outcome: Result<Record, Problem>) -> Self {
+        let problem = match outcome {
+            Ok(record) => return Self::Row(Some(record)),
+            Err(problem) => problem,
+        };
+        let kind = match problem.kind() {
+            ProblemKind::Refused => "refused",
+            ProblemKind::Unreadable => "unreadable",
+            _ => "damaged",
+        };
+        let (message, source) = (problem.to_string(), problem.input().into());
+        Self::Loss(Loss { message, kind, source, offset: problem.offset() })
+    }
 }
 
 pub(super) struct Reader {
@@ -29,8 +85,8 @@ pub(super) struct Reader {
     counts: Mutex<Counts>,
     started: AtomicBool,
     report: Py<PyAny>,
-    /// The iterator in `state`, for the cycle collector, which cannot wait for a lock.
-    chunks: Weak<Py<PyIterator>>,
+    /// The iterators in `state`, for the cycle collector, which cannot wait for a lock.
+    iterators: Vec<Weak<Py<PyIterator>>>,
 }
 
 impl Reader {
@@ -42,20 +98,44 @@ impl Reader {
     ) -> PyResult<Self> {
         let (py, (sender, failures)) = (chunks.py(), mpsc::channel());
         let iterator = Arc::new(chunks.unbind());
-        let chunks = Arc::downgrade(&iterator);
+        let iterators = vec![Arc::downgrade(&iterator)];
         let input = Chunks::new(iterator, sender);
         let records = py.detach(|| Box::new(Records::new(input, source, options)));
         if let Ok(failure) = failures.try_recv() {
             return Err(failure);
         }
-        let state = State::Open { records, failures }.into();
-        Ok(Self { state, counts: Mutex::default(), started: false.into(), report, chunks })
+        Ok(Self::new(State::Open { records, failures }, report, iterators))
     }
 
-    /// Shows the cycle collector the handler and the file, either of which may lead back here.
+    pub(super) fn planned(
+        plan: Plan,
+        options: Options,
+        jobs: Option<NonZeroUsize>,
+        report: Py<PyAny>,
+    ) -> Self {
+        let sources = if let Plan::Pages(sources) = &plan { &sources[..] } else { &[] };
+        let iterators = sources.iter().filter_map(|source| match source {
+            Source::Items { items, .. } => Some(Arc::downgrade(items)),
+            Source::Arrow { .. } => None,
+        });
+        let iterators = iterators.collect();
+        Self::new(State::Planned((plan, options, jobs).into()), report, iterators)
+    }
+
+    fn new(state: State, report: Py<PyAny>, iterators: Vec<Weak<Py<PyIterator>>>) -> Self {
+        Self {
+            state: state.into(),
+            counts: Mutex::default(),
+            started: false.into(),
+            report,
+            iterators,
+        }
+    }
+
+    /// Shows the cycle collector the handler and the input, either of which may lead back here.
     pub(super) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
         visit.call(&self.report)?;
-        visit.call(self.chunks.upgrade().as_deref())
+        self.iterators.iter().try_for_each(|iterator| visit.call(iterator.upgrade().as_deref()))
     }
 
     /// Notes that reading has begun, and says whether it had before.
@@ -63,48 +143,64 @@ impl Reader {
         self.started.swap(true, Ordering::Relaxed)
     }
 
-    /// The next record, after reporting the problems before it. Call it without the GIL.
-    pub(super) fn next(&self) -> PyResult<Option<Record>> {
+    /// The next row, after reporting the problems before it. Call it without the GIL.
+    pub(super) fn next(&self) -> PyResult<Option<Option<Record>>> {
         self.start();
         loop {
-            match self.next_item()? {
-                Some(Err(problem)) => self.report(&problem)?,
-                item => return Ok(item.and_then(Result::ok)),
+            match self.step()? {
+                None => return Ok(None),
+                Some(Step::Row(row)) => return Ok(Some(row)),
+                Some(Step::Loss(Loss { message, kind, source, offset })) => {
+                    let arguments = (message, kind, source, offset);
+                    attached(|py| self.report.bind(py).call1(arguments).map(drop))?;
+                }
             }
         }
     }
 
-    fn next_item(&self) -> PyResult<Option<Result<Record, Problem>>> {
+    fn step(&self) -> PyResult<Option<Step>> {
         let mut state = self.state()?;
-        let (records, failures) = match &mut *state {
-            State::Open { records, failures } => (records, failures),
-            State::Ended => return Ok(None),
-            State::Closed => return Err(PyValueError::new_err("the archive is closed")),
-        };
-        let item = records.next();
-        if let Ok(failure) = failures.try_recv() {
-            *state = State::Closed;
-            return Err(failure);
+        if matches!(*state, State::Planned(_))
+            && let State::Planned(planned) = mem::replace(&mut *state, State::Closed)
+        {
+            *state = launch(*planned)?;
         }
-        self.counts.lock().unwrap_or_else(PoisonError::into_inner).clone_from(records.counts());
-        if item.is_none() {
+        let (step, counts) = match &mut *state {
+            State::Open { records, failures } => {
+                let outcome = records.next();
+                if let Ok(failure) = failures.try_recv() {
+                    *state = State::Closed;
+                    return Err(failure);
+                }
+                (outcome.map(Step::from), records.counts())
+            }
+            State::Running(records) => {
+                while !records.wait(PATIENCE) {
+                    attached(|py| py.check_signals())?;
+                }
+                (records.next().map(Step::from), records.counts())
+            }
+            State::Many(many) => (many.next()?, &many.counts),
+            State::Ended => return Ok(None),
+            _ => return Err(PyValueError::new_err("the archive is closed")),
+        };
+        self.counts.lock().unwrap_or_else(PoisonError::into_inner).clone_from(counts);
+        if step.is_none() {
             *state = State::Ended;
         }
-        Ok(item)
-    }
-
-    fn report(&self, problem: &Problem) -> PyResult<()> {
-        let kind = if problem.kind() == ProblemKind::Refused { "refused" } else { "damaged" };
-        let arguments = (problem.to_string(), kind, problem.offset());
-        attached(|py| self.report.bind(py).call1(arguments).map(drop))
+        Ok(step)
     }
 
     pub(super) fn counts(&self) -> Counts {
         self.counts.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    pub(super) fn close(&self) -> PyResult<()> {
-        *self.state()? = State::Closed;
+    pub(super) fn close(&self, py: Python<'_>) -> PyResult<()> {
+        let state = mem::replace(&mut *self.state()?, State::Closed);
+        // A run waits for its threads.
+        if let State::Running(records) = state {
+            py.detach(|| drop(records));
+        }
         Ok(())
     }
 
@@ -115,7 +211,18 @@ impl Reader {
     }
 }
 
+fn launch((plan, options, jobs): (Plan, Options, Option<NonZeroUsize>)) -> PyResult<State> {
+    let jobs = jobs.or_else(|| thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN);
+    let run = |options| Run::new(options, Format::Json).jobs(jobs);
+    let records = match plan {
+        Plan::Inputs(inputs) => run(options).records(inputs),
+        Plan::Archive(file, source) => run(options).archive_records(file, &source),
+        Plan::Pages(sources) => return Ok(State::Many(Many::new(sources, options, jobs)?.into())),
+    };
+    Ok(State::Running(records.map_err(|error| PyOSError::new_err(error.to_string()))?.into()))
+}
+
 /// Does `work` with the GIL. Arrow's consumers read on threads that may outlive the interpreter.
-fn attached(work: impl FnOnce(Python<'_>) -> PyResult<()>) -> PyResult<()> {
+pub(super) fn attached(work: impl FnOnce(Python<'_>) -> PyResult<()>) -> PyResult<()> {
     Python::try_attach(work).unwrap_or_else(|| Err(PyRuntimeError::new_err("Python is exiting")))
 }
