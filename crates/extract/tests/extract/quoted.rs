@@ -221,3 +221,14 @@ fn digests_are_read_in_each_algorithm_and_notation() {
         assert_eq!((counts(b"abc"), counts(b"abd")), ((1, 0), (0, 1)), "{digest}");
     }
 }
+
+#[test]
+fn a_quotation_whose_length_is_wrong_is_no_page_after_a_lost_header() {
+    let quoted = record_with("response", &fields(9), &http("", html(9, 200).as_bytes()), -100);
+    let mut records = pages(3, 200);
+    records[1] = response(1, &http("", &[b"<pre>", &quoted[..], b"</pre>"].concat()));
+    let header = records[1].windows(5).position(|bytes| bytes == b"<pre>").unwrap();
+    records[1][..header].fill(b'x');
+    let outcome = read(&records.concat());
+    assert_eq!((outcome.whole(), outcome.records.len()), (vec![0, 2], 2));
+}

@@ -153,8 +153,10 @@ impl<R: Read> Framer<R> {
 
     /// Whether `run` is the archive's own. The damaged record claims the first `mark` bytes of it.
     fn holds_up(&self, run: &Run, claim: Claim, mark: usize) -> bool {
-        // A writer that gets one length wrong may get them all wrong.
-        let same_fault = run.ending == Ending::WrongLength && !self.has_digests;
+        // A writer that gets one length wrong may get them all wrong. But a lost header says nothing
+        // of lengths, and a quotation seldom keeps its own.
+        let is_in_doubt = matches!(claim, Claim::Unknown) && run.records == 0;
+        let same_fault = run.ending == Ending::WrongLength && !self.has_digests && !is_in_doubt;
         let ends_well = match run.ending {
             Ending::Sound | Ending::Damaged => true,
             Ending::WrongLength | Ending::Junk => same_fault || run.size >= LONG_RUN,
