@@ -24,8 +24,8 @@ fuzz_target!(|input: &[u8]| {
         archive.extend([line.as_bytes(), &block, b"\n"].concat());
         urls.push(Some(url));
     }
-    // A page that looks like a tar file is skipped.
-    if !input.windows(5).any(|bytes| bytes == b"ustar") {
+    // With zeros, the start of the archive or of a page may look like a tar file.
+    if !input.contains(&0) {
         let found = Records::new(&archive[..], "", options()).map(|record| record.unwrap().url);
         assert_eq!(Vec::from_iter(found), urls);
     }

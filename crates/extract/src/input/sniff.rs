@@ -217,7 +217,7 @@ pub(crate) fn judge(bytes: &[u8]) -> Content {
     let start = sample.strip_prefix(b"\xef\xbb\xbf").unwrap_or(sample).trim_ascii_start();
     if sample.is_empty() {
         Content::Empty
-    } else if sample.get(257..262) == Some(b"ustar") && sample[..257].contains(&0) {
+    } else if looks_like_tar(sample) {
         Content::Bundle(Bundle::Tar)
     } else if start.starts_with(b"WARC/") {
         Content::Archive(Dialect::Warc)
@@ -247,6 +247,17 @@ pub(crate) fn judge(bytes: &[u8]) -> Content {
     } else {
         Content::Text
     }
+}
+
+/// The oldest form has no magic number, and is known by its checksum.
+fn looks_like_tar(sample: &[u8]) -> bool {
+    let Some(block) = sample.get(..512).filter(|block| block[..257].contains(&0)) else {
+        return false;
+    };
+    let mut header = tar::Header::from_byte_slice(block).clone();
+    let written = header.cksum().ok();
+    header.set_cksum();
+    block[257..].starts_with(b"ustar") || written == header.cksum().ok()
 }
 
 fn starts_tag(bytes: &[u8]) -> bool {

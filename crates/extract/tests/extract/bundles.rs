@@ -68,6 +68,14 @@ fn a_bundle_holds_archives_and_pages_as_a_folder_does() {
 }
 
 #[test]
+fn the_oldest_form_of_tar_is_read() {
+    let (mut builder, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_old());
+    header.set_size(8);
+    builder.append_data(&mut header, "a.html", &b"<title>a"[..]).unwrap();
+    assert_eq!(read_bundle(&builder.into_inner().unwrap()).0, ["/a.html a"]);
+}
+
+#[test]
 fn large_and_small_members_stay_in_order() {
     let large = each(&pages(30, 90_000), gzip).concat();
     let page = ("p.html", html(99, 0).into_bytes());
