@@ -52,3 +52,23 @@ fn documents_of_real_pages_keep_less_memory_than_their_input() {
     println!("{input} bytes of input, {kept} kept, {peak} at the peaks");
     assert!(0 < kept && kept as usize <= input);
 }
+
+#[cfg(feature = "select")]
+#[test]
+fn searches_of_each_row_read_the_state_of_the_page_once() {
+    use tagsift::dom::{Document, Node, Selector};
+
+    let selector = |css| Selector::parse(css).unwrap();
+    let html = format!(
+        "<meta http-equiv=content-language content=fr><table>{}",
+        "<tr><td><select><option>a<option selected>b</select>".repeat(100)
+    );
+    let page = Document::parse(&html).unwrap();
+    let rows = Vec::from_iter(page.select(&selector("tr")));
+    let chosen = selector("option:checked:lang(fr)");
+    let allocations = |row: Node| {
+        allocation_counter::measure(|| assert_eq!(row.select_one(&chosen).unwrap().text(), "b"))
+    };
+    let (first, second) = (allocations(rows[0]), allocations(rows[1]));
+    assert!(second.bytes_total * 10 < first.bytes_total, "{first:?}, then {second:?}");
+}

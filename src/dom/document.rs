@@ -24,6 +24,8 @@ pub struct Document<'a> {
     pub(super) arena: Arena,
     pub(super) quirks_mode: QuirksMode,
     pub(super) scripting: bool,
+    #[cfg(feature = "select")]
+    pub(super) page_state: super::select::PageState,
 }
 
 /// A node of a [`Document`]. Two are equal if they are the same node of the same document.
@@ -46,7 +48,24 @@ impl NodeId {
     }
 }
 
-impl Document<'_> {
+impl<'a> Document<'a> {
+    #[inline]
+    pub(super) fn new(
+        html: Cow<'a, str>,
+        arena: Arena,
+        quirks_mode: QuirksMode,
+        scripting: bool,
+    ) -> Self {
+        Self {
+            html,
+            arena,
+            quirks_mode,
+            scripting,
+            #[cfg(feature = "select")]
+            page_state: Default::default(),
+        }
+    }
+
     /// The document node, or for a fragment, the node that holds it.
     #[inline]
     pub fn root(&self) -> Node<'_> {
@@ -99,12 +118,14 @@ impl Document<'_> {
         if let Some(record) = self.arena.records.get_mut(id.index()) {
             record.marks.add(Marks::DETACHED);
         }
+        #[cfg(feature = "select")]
+        std::mem::take(&mut self.page_state);
     }
 
     /// Copies the input if it is borrowed, so that the document outlives it.
     pub fn into_owned(self) -> Document<'static> {
-        let Self { html, arena, quirks_mode, scripting } = self;
-        Document { html: html.into_owned().into(), arena, quirks_mode, scripting }
+        let Self { html, arena, quirks_mode, scripting, .. } = self;
+        Document::new(html.into_owned().into(), arena, quirks_mode, scripting)
     }
 
     /// Gives back spare room, where that is worth a call to the allocator.

@@ -134,7 +134,7 @@ impl Parser {
             (self.max_nodes - builder.arena.records.len()).saturating_mul(size_of::<Record>());
         let allowance = max_copied(input.len()).saturating_sub(builder.copied).min(room);
         let arena = builder.finish();
-        let mut document = Document { html, arena, quirks_mode, scripting: options.scripting };
+        let mut document = Document::new(html, arena, quirks_mode, options.scripting);
         if has_selected_content {
             selected_content::fill(&mut document, allowance)?;
         }

@@ -236,6 +236,23 @@ fn removed_elements_no_longer_count() {
 }
 
 #[test]
+fn the_state_of_a_page_follows_removals() {
+    let html = "<meta http-equiv=content-language content=fr><p id=a>\
+        <input id=b type=radio name=r checked><input id=c type=radio name=r checked>\
+        <template><input id=d type=radio name=r checked></template>";
+    let mut page = Document::parse(html).unwrap();
+    let state = selector(":checked, p:lang(fr)");
+    assert_eq!(ids(page.select(&state)), "a c");
+    let content = page.select_one(&selector("template")).unwrap().content().unwrap();
+    assert_eq!(ids(content.select(&state)), "d");
+
+    let last = page.select_one(&selector("#c")).unwrap().id();
+    page.remove_matches(&selector("meta, #c"));
+    assert_eq!(ids(page.select(&state)), "b");
+    assert!(page.get(last).unwrap().matches(&state));
+}
+
+#[test]
 fn a_matcher_does_not_carry_answers_to_another_document() {
     let pages = ["<div><b><i>", "<p><b><i>"].map(|html| Document::parse(html).unwrap());
     let selector = selector("div i");
@@ -269,6 +286,8 @@ fn an_error_points_at_the_place() {
         ("a", "::attr(href)", "read its text or attribute"),
         ("a", ":contains('x')", "cannot test text"),
         ("input", ":valid", "not supported"),
+        ("input:is([a=':valid'], ", ":INVALID)", "`:invalid` is not supported"),
+        (":not(:where(", ":in-range))", "not supported"),
         ("a:has(b:", "has(c))", "not allowed here"),
         ("svg", "|a", "prefix"),
         ("a", ") b", "unexpected `)`"),

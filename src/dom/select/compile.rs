@@ -25,6 +25,9 @@ pub(super) fn compile(css: &str) -> Result<Vec<Compound>, SelectorError> {
         let cause = format!("brackets nest deeper than the limit of {MAX_BRACKETS}");
         return Err(SelectorError::new(css, token.offset, cause));
     }
+    if let Some(error) = error::unsupported(css) {
+        return Err(error);
+    }
     let list = Grammar::Public.parse(css).map_err(|failure| SelectorError::locate(css, failure))?;
     Compiler::default().list(list.slice()).ok_or_else(|| {
         let cause = format!("it chains more than the limit of {MAX_COMBINATORS} combinators");

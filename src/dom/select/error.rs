@@ -75,6 +75,18 @@ impl SelectorError {
     }
 }
 
+/// The first pseudo-class that browsers know and we do not. `:is()` would forgive it and match nothing.
+pub(super) fn unsupported(css: &str) -> Option<SelectorError> {
+    tokens(css).find_map(|TokenStart { offset, .. }| {
+        let mut parser = cssparser::Parser::new(css[offset..].strip_prefix(':')?);
+        let Ok(Token::Ident(name)) = parser.next_including_whitespace() else { return None };
+        let names = ["valid", "invalid", "in-range", "out-of-range"];
+        let name = names.into_iter().find(|it| it.eq_ignore_ascii_case(name))?;
+        let cause = format!("`:{name}` is not supported, since forms are not validated");
+        Some(SelectorError::new(css, offset, cause))
+    })
+}
+
 /// Whether a valid selector starts with these tokens. Brackets close by themselves at the end.
 fn could_go_on(start: &str) -> bool {
     let endings = ["", "root", "before", "1", " a", "|a"];
@@ -84,9 +96,6 @@ fn could_go_on(start: &str) -> bool {
 fn unknown(name: &str) -> String {
     let kind = if name.starts_with("::") { "pseudo-element" } else { "pseudo-class" };
     let advice = match name {
-        ":valid" | ":invalid" | ":in-range" | ":out-of-range" => {
-            return format!("`{name}` is not supported, since forms are not validated");
-        }
         "::text" | "::attr()" => "; select the element, then read its text or attribute",
         ":contains()" | ":-soup-contains()" | ":lexbor-contains()" | ":has-text()" => {
             "; CSS cannot test text, so filter the matches by their text"

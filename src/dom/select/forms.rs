@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::language::has_keyword;
 use crate::Namespace;
-use crate::dom::{Edge, Element, Node, NodeId, selected_content};
+use crate::dom::{Document, Edge, Element, Node, NodeId, selected_content};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum FormState {
@@ -19,16 +19,20 @@ pub(super) enum FormState {
     DefaultButton,
 }
 
-/// The state of every control in each tree that has been asked about.
-#[derive(Default)]
+/// The state of every control of a document.
+#[derive(Clone, Default)]
 pub(super) struct Forms(FxHashMap<NodeId, Option<FormState>>);
 
 impl Forms {
-    /// `control` is an `input`, `button` or `option` of HTML.
-    pub(super) fn state(&mut self, control: Node) -> Option<FormState> {
-        if !self.0.contains_key(&control.id()) {
-            self.read_tree(control.ancestors().last().unwrap_or(control));
-        }
+    /// A template's content and a removed node are trees of their own.
+    pub(super) fn of(document: &Document) -> Self {
+        let mut forms = Self::default();
+        let nodes = (0..document.node_count() as u32).map(|index| document.at(index));
+        nodes.filter(|node| node.parent().is_none()).for_each(|root| forms.read_tree(root));
+        forms
+    }
+
+    pub(super) fn state(&self, control: Node) -> Option<FormState> {
         *self.0.get(&control.id())?
     }
 

@@ -5,19 +5,19 @@ use std::borrow::Cow;
 use crate::Namespace;
 use crate::dom::{Edge, Element, Node, NodeKind};
 
-/// The [language](https://html.spec.whatwg.org/multipage/dom.html#language) of a node that does not
-/// inherit it. A document has that of its last `<meta http-equiv=content-language>`.
+/// The [language](https://html.spec.whatwg.org/multipage/dom.html#language) that an element declares.
 pub(super) fn declared(node: Node<'_>) -> Option<Cow<'_, str>> {
-    match node.namespace() {
-        Some(Namespace::Html) => node.attribute("lang"),
-        Some(_) => node.attribute("xml:lang").or_else(|| node.attribute("lang")),
-        None if node.kind() == NodeKind::Document => {
-            let metas = node.descendants().filter(|it| it.is_html(Element::Meta));
-            let pragmas = metas.filter(|&meta| has_keyword(meta, "http-equiv", "content-language"));
-            pragmas.filter_map(|meta| meta.attribute("content")).last()
-        }
-        None => None,
+    match node.namespace()? {
+        Namespace::Html => node.attribute("lang"),
+        _ => node.attribute("xml:lang").or_else(|| node.attribute("lang")),
     }
+}
+
+/// The language of the last `<meta http-equiv=content-language>`.
+pub(super) fn of_pragma(root: Node) -> Option<Box<str>> {
+    let metas = root.descendants().filter(|it| it.is_html(Element::Meta));
+    let pragmas = metas.filter(|&meta| has_keyword(meta, "http-equiv", "content-language"));
+    pragmas.filter_map(|meta| meta.attribute("content")).last().map(Box::from)
 }
 
 pub(super) fn has_keyword(element: Node, name: &str, keyword: &str) -> bool {

@@ -11,9 +11,8 @@ use std::iter::successors;
 use selectors::parser::NthSelectorData;
 
 use super::condition::{Axis, Compound, Condition};
-use super::forms::{self, Forms};
 use super::memo::{Memo, Question};
-use super::{Selector, language};
+use super::{Selector, forms, language, page_state};
 use crate::Namespace;
 use crate::dom::{Edge, Element, Node, NodeKind};
 
@@ -36,7 +35,6 @@ pub struct Matcher<'s, 'd> {
     selector: &'s Selector,
     scope: Node<'d>,
     memo: Memo,
-    forms: Forms,
 }
 
 fn is_element(node: &Node) -> bool {
@@ -58,7 +56,7 @@ fn next(node: Node) -> Option<Node> {
 impl<'s, 'd> Matcher<'s, 'd> {
     #[inline]
     pub(super) fn new(selector: &'s Selector, scope: Node<'d>) -> Self {
-        Self { selector, scope, memo: Memo::default(), forms: Forms::default() }
+        Self { selector, scope, memo: Memo::default() }
     }
 
     /// Whether `node` is an element that matches. A node of another document makes it start afresh.
@@ -104,9 +102,9 @@ impl<'s, 'd> Matcher<'s, 'd> {
                 self.related(*axis, other, *question, element)
             }
             Condition::Nth(nth, of, question) => self.nth(nth, of, *question, element),
-            Condition::Form(state) => self.forms.state(element) == Some(*state),
+            Condition::Form(state) => page_state::form_state(element) == Some(*state),
             Condition::Language(ranges, question) => self.inherited(*question, element, |node| {
-                let tag = language::declared(node)?;
+                let tag = page_state::own_language(node)?;
                 Some(ranges.iter().any(|range| language::is_in_range(&tag, range)))
             }),
             Condition::RightToLeft(question) => {

@@ -13,6 +13,7 @@ mod grammar;
 mod language;
 mod matcher;
 mod memo;
+mod page_state;
 mod pseudo_class;
 
 use std::fmt;
@@ -22,6 +23,7 @@ use std::sync::Arc;
 use condition::Compound;
 pub use error::SelectorError;
 pub use matcher::Matcher;
+pub(super) use page_state::PageState;
 
 use super::{Document, Node, NodeKind};
 
