@@ -88,7 +88,7 @@ fn differences(chromium: &Chromium, inputs: &[Input]) -> Vec<(Input, String)> {
         json!({ "html": html, "namespace": namespace, "context": setup.context.map(|it| it.1) })
     };
     let described = Vec::from_iter(inputs.iter().map(describe));
-    let parse = |batch| chromium.map_past_crashes(include_str!("dom.js"), batch);
+    let parse = |batch| chromium.map(include_str!("dom.js"), batch);
     let theirs = Vec::from_iter(described.chunks(5000).flat_map(parse));
     assert_eq!(theirs.len(), inputs.len());
     let mut differences = Vec::new();
@@ -100,8 +100,7 @@ fn differences(chromium: &Chromium, inputs: &[Input]) -> Vec<(Input, String)> {
         let ours = json!([dump(html, *setup), serialised]);
         if ours != theirs {
             let part = usize::from(ours[0] == theirs[0]);
-            let [ours, theirs] =
-                [&ours, &theirs].map(|it: &Value| it[part].as_str().unwrap_or("a crash"));
+            let [ours, theirs] = [&ours, &theirs].map(|it: &Value| it[part].as_str().unwrap());
             let same = ours.chars().zip(theirs.chars()).take_while(|(a, b)| a == b).count();
             let [ours, theirs] = [ours, theirs]
                 .map(|it| String::from_iter(it.chars().skip(same.saturating_sub(60)).take(160)));
@@ -124,7 +123,7 @@ type Edit = fn(&mut Input);
 
 /// The ways in which Chromium 156 departs from the standard, which docs/testing.md shows, each with
 /// an edit that takes its cause out of a soup.
-const CHROMIUM_DEPARTURES: [(&str, Edit); 5] = [
+const CHROMIUM_DEPARTURES: [(&str, Edit); 7] = [
     ("drops NUL early", |(html, _)| *html = html.replace('\0', "")),
     ("adjusts the case of an end tag", |(html, _)| {
         *html = html.replace("foreignObject", "desc").replace("linearGradient", "g");
@@ -135,6 +134,10 @@ const CHROMIUM_DEPARTURES: [(&str, Edit); 5] = [
     ("has no table text in a template", |(html, _)| {
         *html = html.replace("> ", ">x").replace(">\n", ">x").replace(">&#32;", ">x");
     }),
+    ("does not close a form across a block in a template", |(html, _)| {
+        *html = html.replace("</form>", "");
+    }),
+    ("keeps an input in a select's fragment", |(html, _)| *html = html.replace("<input", "<br")),
     ("passes the root of a foreign fragment", |(html, setup)| {
         if let Some((_, name)) = setup.context.take_if(|(it, _)| *it != Namespace::Html) {
             *html = format!("<svg><math><{name}>{html}");

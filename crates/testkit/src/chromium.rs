@@ -44,22 +44,6 @@ impl Chromium {
     /// Calls `function`, which is a JavaScript expression, with each of `inputs` in one page, and
     /// gives what it returns. Starting the browser takes about a second.
     pub fn map(&self, function: &str, inputs: &[Value]) -> Vec<Value> {
-        self.run(function, inputs).unwrap_or_else(|log| panic!("Chromium crashed: {log}"))
-    }
-
-    /// As [`map`](Self::map), with `null` for each input on which the browser crashes.
-    pub fn map_past_crashes(&self, function: &str, inputs: &[Value]) -> Vec<Value> {
-        self.run(function, inputs).unwrap_or_else(|log| {
-            assert!(!inputs.is_empty(), "Chromium crashed: {log}");
-            if inputs.len() == 1 {
-                return vec![Value::Null];
-            }
-            let parts = inputs.chunks(inputs.len().div_ceil(2));
-            parts.flat_map(|part| self.map_past_crashes(function, part)).collect()
-        })
-    }
-
-    fn run(&self, function: &str, inputs: &[Value]) -> Result<Vec<Value>, String> {
         let folder = tempfile::tempdir().unwrap();
         let (path, inputs) = (folder.path().join("oracle.html"), serde_json::to_string(inputs));
         let page = format!(
@@ -92,8 +76,8 @@ impl Chromium {
             Token::Character(text) if !text.trim().is_empty() => Some(text),
             _ => None,
         });
-        let text = text.ok_or_else(|| String::from_utf8_lossy(&output.stderr))?;
-        Ok(serde_json::from_str(&text).unwrap_or_else(|_| panic!("the script failed: {text:.500}")))
+        let text = text.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr)));
+        serde_json::from_str(&text).unwrap_or_else(|_| panic!("the script failed: {text:.500}"))
     }
 }
 
