@@ -118,6 +118,8 @@ PAGES: dict[str, Shape] = {
     "rebuilt-formatting": numbered(b"<p><b id=%d>x", ODD),
     "adopted-formatting": halves(repeated(b"<b><span><div>", ODD), repeated(b"</b>")),
     "wide-formatting": halves(numbered(b" a%d", b"<b", b">"), repeated(b"<b>x</b>")),
+    "padded-formatting": halves(repeated(b" ", b"<p><b a a", b">"), repeated(b"<p>x")),
+    "selects-in-templates": repeated(b"<select><option><template>", b"<selectedcontent/>"),
     "joined-text": repeated(b"a&amp;</x>"),
     "selected-content": halves(
         repeated(b"<selectedcontent></selectedcontent>", b"<select>"),

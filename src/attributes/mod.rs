@@ -161,12 +161,6 @@ impl<'a> Attributes<'a> {
         }
     }
 
-    /// How many bytes of its tag lie before the end of the last attribute.
-    pub(crate) fn extent(&self) -> usize {
-        let Repr::Written(source) = &self.0 else { return 0 };
-        source.splits().last().map_or(0, |split| split.end())
-    }
-
     /// Where each attribute of [`iter`](Self::iter) stands, if the tag starts at `tag_start`.
     ///
     /// Attributes that were collected or made owned have no source, and so no spans.

@@ -10,7 +10,7 @@ use crate::attributes::slots::Slots;
 use crate::element::Element;
 use crate::tree_construction::NodeId;
 use crate::unescape::{self, Context};
-use crate::{Attributes, Namespace};
+use crate::{Attributes, Namespace, Tokenizer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -167,6 +167,21 @@ impl Arena {
             _ => Slots::default(),
         };
         Attributes::written(Source { input: &input[element.start as usize..], slots })
+    }
+
+    /// The bytes that a copy of `record` stands for: the record, and what reading it goes through.
+    pub(super) fn weight(&self, record: &Record, input: &str) -> usize {
+        let read = match (record.class, record.form) {
+            (Class::Text, Data::Stored) => self.strings[record.data as usize].len(),
+            (Class::Text, _) => record.data as usize,
+            _ => {
+                let mut tokenizer = Tokenizer::manual(&input[record.start as usize..]);
+                tokenizer.set_cdata_allowed(false);
+                tokenizer.next_token();
+                tokenizer.span().end
+            }
+        };
+        size_of::<Record>() + read
     }
 
     /// Sets each record's `end` and `previous`, in one pass from the last to the first.

@@ -142,7 +142,7 @@ impl Sink for Builder<'_> {
 
     fn copy(&mut self, place: Place, original: NodeId) -> NodeId {
         let original = self.arena.records[original as usize];
-        self.copied += size_of::<Record>() + self.arena.attributes(&original, self.input).extent();
+        self.copied += self.arena.weight(&original, self.input);
         self.insert(place, Record { marks: Marks::COPY, ..original })
     }
 

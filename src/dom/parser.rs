@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::arena::{Class, Record};
+use super::arena::Class;
 use super::builder::Builder;
 use super::{Document, QuirksMode, selected_content};
 use crate::lexeme::{Found, Kind};
@@ -130,13 +130,11 @@ impl Parser {
 
         let (quirks_mode, builder) = (tracker.quirks.unwrap_or_default(), tracker.sink);
         let has_selected_content = builder.has_selected_content;
-        let room =
-            (self.max_nodes - builder.arena.records.len()).saturating_mul(size_of::<Record>());
-        let allowance = max_copied(input.len()).saturating_sub(builder.copied).min(room);
+        let allowance = max_copied(input.len()).saturating_sub(builder.copied);
         let arena = builder.finish();
         let mut document = Document::new(html, arena, quirks_mode, options.scripting);
         if has_selected_content {
-            selected_content::fill(&mut document, allowance)?;
+            selected_content::fill(&mut document, allowance, self.max_nodes)?;
         }
         document.trim();
         Ok(document)

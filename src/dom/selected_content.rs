@@ -3,37 +3,32 @@
 //!
 //! A browser does that while it parses. Without scripts, only the last copy can be seen.
 
-use super::arena::{Class, Data, Marks, Record};
+use super::arena::{Class, Data, Marks};
 use super::reorder::{Move, reorder};
 use super::{Document, Edge, Element, Node, NodeId, NodeKind};
 use crate::Error;
 use crate::tree_construction::Place;
 
 /// `allowance` is the bytes that the copies may stand for.
-pub(super) fn fill(document: &mut Document, mut allowance: usize) -> Result<(), Error> {
-    let mut jobs = Vec::new();
-    // For each tree that is being walked, the document's and templates': its open `select`s.
-    let mut open_selects = vec![0];
-    for edge in document.root().traverse().with_templates() {
-        let (Edge::Open(select) | Edge::Close(select)) = edge;
-        let opens = matches!(edge, Edge::Open(_));
-        if select.kind() == NodeKind::Fragment {
-            if opens { open_selects.push(0) } else { _ = open_selects.pop() }
-        } else if select.is_html(Element::Select)
-            && let Some(count) = open_selects.last_mut()
-        {
-            *count += if opens { 1 } else { -1 };
-            if !opens || *count > 1 {
-                continue;
+pub(super) fn fill(
+    document: &mut Document,
+    mut allowance: usize,
+    max_nodes: usize,
+) -> Result<(), Error> {
+    let (mut jobs, mut nodes) = (Vec::new(), document.node_count());
+    for select in outermost_selects(document) {
+        let Parts { option: Some(option), targets } = Parts::of(select) else { continue };
+        let copied = &document.arena.records[option.id().index() + 1..option.record.end as usize];
+        let weigh = |record| document.arena.weight(record, &document.html);
+        let weight = if targets.is_empty() { 0 } else { copied.iter().map(weigh).sum() };
+        for target in targets {
+            let offset = target.offset() as u64;
+            allowance = allowance.checked_sub(weight).ok_or(Error::TooManyCopies { offset })?;
+            nodes += copied.len();
+            if nodes > max_nodes {
+                return Err(Error::TooManyNodes { offset, limit: max_nodes });
             }
-            let Parts { option: Some(option), targets } = Parts::of(select) else { continue };
-            let cost = option.inner_html().len()
-                + (option.record.end - option.index) as usize * size_of::<Record>();
-            for target in targets {
-                let error = Error::TooManyCopies { offset: target.offset() as u64 };
-                allowance = allowance.checked_sub(cost).ok_or(error)?;
-                jobs.push((option.id(), target.id()));
-            }
+            jobs.push((option.id(), target.id()));
         }
     }
     let mut moves = Vec::new();
@@ -54,6 +49,36 @@ pub(super) fn fill(document: &mut Document, mut allowance: usize) -> Result<(), 
     reorder(&mut document.arena, &moves, &document.html);
     document.arena.link();
     Ok(())
+}
+
+/// Each `select` that is in no `select`, `option` or `selectedcontent`, which would disable its own.
+fn outermost_selects<'d>(document: &'d Document) -> Vec<Node<'d>> {
+    let mut selects = Vec::new();
+    // How many of those are open: in the document, and in each template that is being walked.
+    let mut open = vec![0];
+    for edge in document.root().traverse().with_templates() {
+        let (Edge::Open(node) | Edge::Close(node)) = edge;
+        let opens = matches!(edge, Edge::Open(_));
+        let disablers = [Element::Select, Element::Option, Element::Selectedcontent];
+        if node.kind() == NodeKind::Fragment {
+            if opens { open.push(0) } else { _ = open.pop() }
+        } else if disablers.into_iter().any(|element| node.is_html(element))
+            && let Some(count) = open.last_mut()
+        {
+            if *count == 0 && node.is_html(Element::Select) {
+                selects.push(node);
+            }
+            *count += if opens { 1 } else { -1 };
+        }
+    }
+    selects
+}
+
+/// Whether a `size`, read as a non-negative integer, makes its `select` a list box.
+fn is_over_one(size: &str) -> bool {
+    let size = size.trim_ascii_start();
+    let number = size.strip_prefix('+').unwrap_or(size).trim_start_matches('0');
+    !matches!(number.split(|it: char| !it.is_ascii_digit()).next(), Some("" | "1"))
 }
 
 /// The selected option of a `select` that is not `multiple`.
@@ -91,8 +116,7 @@ impl<'d> Parts<'d> {
         if has(select, "multiple") {
             return parts;
         }
-        let size = select.attribute("size").and_then(|size| size.trim_ascii().parse::<u32>().ok());
-        let shows_one = size.is_none_or(|size| size <= 1);
+        let shows_one = !select.attribute("size").is_some_and(|size| is_over_one(&size));
         // How many `optgroup`s are open, how many of them are disabled, and how many `datalist`s.
         let (mut groups, mut disabled, mut lists) = (0, 0, 0);
         let mut edges = select.traverse();

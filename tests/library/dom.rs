@@ -172,7 +172,9 @@ fn what_would_be_copied_without_end_is_an_error() {
     for html in [
         format!("<p>{many}{}", "<p>x".repeat(10_000)),
         format!("<p>{large}{}", "<p>x".repeat(10_000)),
+        format!("<p><b a a{:9000}>{}", "", "<p>x".repeat(10_000)),
         format!("<select>{shown}<option>{}", "<br>".repeat(3000)),
+        format!("<select>{shown}<option>&#{:09000};", 65),
     ] {
         assert!(matches!(Document::parse(&html), Err(Error::TooManyCopies { .. })), "{html:.20}");
     }
@@ -189,7 +191,9 @@ fn searches_that_would_take_quadratic_time_are_an_error() {
 fn a_caller_may_limit_the_nodes() {
     let html = "<p>x".repeat(10);
     assert_eq!(Parser::default().max_nodes(24).parse(&html).unwrap().node_count(), 24);
-    for html in [html, "x".to_owned() + &"<br>".repeat(20)] {
+    let shown =
+        "<select><selectedcontent></selectedcontent><option>".to_owned() + &"<br>".repeat(9);
+    for html in [html, "x".to_owned() + &"<br>".repeat(20), shown] {
         let refused = Parser::default().max_nodes(23).parse(&html);
         assert!(matches!(refused, Err(Error::TooManyNodes { limit: 23, .. })));
     }

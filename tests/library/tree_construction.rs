@@ -186,6 +186,8 @@ fn selectedcontent_is_filled_as_in_chromium() {
         "<select>@@<option>a</select>",
         "<select multiple>@<option selected>a</select>",
         "<select size=2>@<option>a</select>",
+        "<select size=2x>@<option>a</select>",
+        "<option><select>@<option>a</select>",
         "<select>@</select>",
         "<select><option>a@</option></select>",
         "<select>@<option>a<object><select>@<option selected>b",
