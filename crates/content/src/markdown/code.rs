@@ -5,13 +5,18 @@ use std::collections::HashMap;
 use tagsift::dom::{Element, Node, NodeId, NodeKind};
 
 use super::blocks::Blocks;
-use super::{escape, has_class};
-use crate::element::Gap;
+use super::{escape, has_class, only_text};
+use crate::element::{Gap, Look, WhiteSpace};
 use crate::writer::Writer;
 
 pub(super) fn is_block(element: Element) -> bool {
     use Element::*;
     matches!(element, Listing | Plaintext | Pre | Textarea | Xmp)
+}
+
+/// Whether a `code` with this gap is drawn as a `pre` is.
+pub(super) fn is_styled_as_block(code: Node, gap: Gap) -> bool {
+    gap == Gap::Line && Look::of(code).white_space == Some(WhiteSpace::Keep)
 }
 
 pub(super) struct CodeBlock {
@@ -39,6 +44,10 @@ impl CodeBlock {
             |class: &str| matches!(class, "line" | "code-line" | "token-line" | "cm-line");
         if has_class(node, is_line) {
             self.writer.part(Gap::Line);
+            let is_empty = node.first_child().is_none();
+            if is_empty && node.next_sibling().is_some_and(|next| has_class(next, is_line)) {
+                self.writer.push("\n", WhiteSpace::Keep);
+            }
         }
     }
 
@@ -109,6 +118,9 @@ pub(super) struct Gutters<'d> {
 
 impl<'d> Gutters<'d> {
     pub(super) fn contains(&mut self, node: Node<'d>) -> bool {
+        if is_unselectable_number(node) {
+            return true;
+        }
         if !has_class(node, names_line_numbers)
             || self.not_a_number.is_some_and(|it| node.encloses(it))
         {
@@ -122,6 +134,16 @@ impl<'d> Gutters<'d> {
         self.not_a_number = other.or(self.not_a_number);
         other.is_none()
     }
+}
+
+/// A highlighter that writes styles in place of classes, as Hugo's does, keeps its numbers from
+/// being copied.
+fn is_unselectable_number(node: Node) -> bool {
+    let is_unselectable = |style: &str| {
+        style.split("user-select:").skip(1).any(|it| it.trim_ascii_start().starts_with("none"))
+    };
+    node.attribute("style").is_some_and(|style| is_unselectable(&style))
+        && only_text(node).is_some_and(|text| text.trim_ascii().parse::<u32>().is_ok())
 }
 
 fn names_line_numbers(class: &str) -> bool {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tagsift::Namespace;
 use tagsift::dom::{Element, Node, NodeKind};
 
-use super::has_class;
+use super::{has_class, only_text};
 
 pub(super) struct Formula {
     /// On one line, and not empty.
@@ -94,18 +94,22 @@ pub(super) fn in_script(node: Node) -> Option<Formula> {
 
 /// TeX that a script has yet to draw, as Pandoc, Sphinx and MkDocs write it.
 fn in_delimiters(node: Node) -> Option<Formula> {
-    let text = only_text(node)?;
+    let mut children = node.children().filter(|it| !it.is_blank()).peekable();
+    let number = children.next_if(|&it| has_class(it, |class| class == "eqno"));
+    let text = children.next().filter(|it| it.kind() == NodeKind::Text)?;
+    let text = children.next().is_none().then(|| text.text())?;
+    let text = text.trim_ascii();
     let delimiters =
         [("\\(", "\\)", false), ("\\[", "\\]", true), ("$$", "$$", true), ("$", "$", false)];
-    delimiters.into_iter().find_map(|(start, end, is_display)| {
-        Formula::new(text.trim_ascii().strip_prefix(start)?.strip_suffix(end)?, is_display)
-    })
-}
-
-fn only_text(node: Node<'_>) -> Option<Cow<'_, str>> {
-    let only =
-        node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none());
-    only.map(Node::text)
+    let delimited = delimiters.into_iter().find_map(|(start, end, is_display)| {
+        Some((text.strip_prefix(start)?.strip_suffix(end)?, is_display))
+    });
+    let (tex, is_display) = delimited.or(text.starts_with("\\begin{").then_some((text, true)))?;
+    // Sphinx puts an equation's number first, and a link to the equation after the number.
+    match number.and_then(Node::first_child).filter(|it| it.kind() == NodeKind::Text) {
+        Some(number) => Formula::new(&format!("{tex}\n\\tag*{{{}}}", number.text()), is_display),
+        None => Formula::new(tex, is_display),
+    }
 }
 
 impl Formula {
@@ -121,10 +125,16 @@ impl Formula {
         let dollars = if self.is_display { "$$" } else { "$" };
         out.push_str(dollars);
         let (mut characters, mut is_escaped) = (self.tex.chars().peekable(), false);
+        let mut is_in_inner_formula = false;
         while let Some(c) = characters.next() {
             match (c, characters.peek()) {
                 ('`', _) if is_escaped => out.push_str("grave "),
                 ('`', _) => out.push('‘'),
+                // The first dollar sign of `\text{if $x$}` would end the formula.
+                ('$', _) if !is_escaped => {
+                    is_in_inner_formula = !is_in_inner_formula;
+                    out.push_str(if is_in_inner_formula { "\\(" } else { "\\)" });
+                }
                 // A bar would end the cell.
                 ('|', _) if is_in_cell => {
                     out.push_str(if is_escaped { "Vert{}" } else { "\\vert{}" })

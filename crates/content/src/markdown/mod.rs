@@ -7,19 +7,22 @@ mod blocks;
 mod code;
 mod emphasis;
 mod escape;
+mod image;
 mod inline;
 mod list;
 mod math;
 mod table;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
 use tagsift::Namespace;
-use tagsift::dom::{Element, Node, NodeId};
+use tagsift::dom::{Element, Node, NodeId, NodeKind};
 
 use self::blocks::{Blocks, Container};
 use self::code::{CodeBlock, Gutters};
+use self::image::Copies;
 use self::inline::{Inline, Wrapper};
 use self::list::List;
 use self::math::{Formula, Math};
@@ -83,6 +86,7 @@ pub fn markdown(node: Node<'_>, options: Options<'_>) -> Result<String, TooLong>
         code: None,
         languages: HashMap::new(),
         gutters: Gutters::default(),
+        copies: Copies::default(),
         resolved: String::new(),
     };
     let (mut markdown, _) = walk(node, options.at(node), start);
@@ -118,6 +122,7 @@ struct Markdown<'d, 'o> {
     code: Option<CodeBlock>,
     languages: HashMap<NodeId, Option<String>>,
     gutters: Gutters<'d>,
+    copies: Copies<'d>,
     /// Room for a URL.
     resolved: String,
 }
@@ -222,6 +227,9 @@ impl<'d> Markdown<'d, '_> {
             (_, Em | I) => Wrapper::Emphasis,
             (_, Sub) => Wrapper::Sub,
             (_, Sup) => Wrapper::Sup,
+            (_, Code) if self.table.is_none() && code::is_styled_as_block(node, gap) => {
+                return self.begin_block(node);
+            }
             (_, Code | Kbd | Samp | Tt) => {
                 return self.inline.open_code().then_some(Begun::CodeSpan);
             }
@@ -241,7 +249,9 @@ impl<'d> Markdown<'d, '_> {
         let element = node.element();
         let level = [H1, H2, H3, H4, H5, H6].iter().position(|&heading| heading == element);
         match element {
-            Blockquote | Dir | Hr | Li | Menu | Ol | P | Table | Td | Th | Ul => self.end_block(),
+            Blockquote | Code | Dir | Hr | Li | Menu | Ol | P | Table | Td | Th | Ul => {
+                self.end_block()
+            }
             _ if level.is_some() || code::is_block(element) => self.end_block(),
             _ => return None,
         }
@@ -343,14 +353,10 @@ impl<'d> Markdown<'d, '_> {
         self.gap(gap);
     }
 
-    /// A script that loads images late keeps the URL in another attribute.
-    fn image(&mut self, node: Node) {
-        const LAZY: [&str; 3] = ["data-src", "data-lazy-src", "data-original"];
-        let mut urls =
-            node.has_any_attribute(LAZY).then_some(LAZY).into_iter().flatten().chain(["src"]);
-        let is_usable = |url: &str| !url.trim_ascii().is_empty() && escape::is_safe_url(url);
-        let url = urls.find_map(|name| node.attribute(name).filter(|url| is_usable(url)));
-        if url.is_some_and(|url| self.resolve(&url).is_some()) {
+    fn image(&mut self, node: Node<'d>) {
+        if image::url(node).is_some_and(|url| self.resolve(&url).is_some())
+            && !self.copies.repeats_last(node, &self.resolved)
+        {
             self.inline.image(&node.attribute("alt").unwrap_or_default(), &self.resolved);
         }
     }
@@ -370,4 +376,11 @@ impl<'d> Markdown<'d, '_> {
 /// Whether a word of the element's `class` passes `test`.
 fn has_class(node: Node, test: impl FnMut(&str) -> bool) -> bool {
     node.attribute("class").is_some_and(|class| class.split_ascii_whitespace().any(test))
+}
+
+/// The text of an element that holds nothing else.
+fn only_text(node: Node<'_>) -> Option<Cow<'_, str>> {
+    let only =
+        node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none());
+    only.map(Node::text)
 }

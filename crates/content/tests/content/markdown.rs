@@ -83,6 +83,18 @@ fn links_and_images() {
 }
 
 #[test]
+fn a_lazy_image_is_written_once() {
+    check(&[
+        ("<img data-src=a><noscript><img src=a></noscript>", "![](a)"),
+        ("<p><noscript><picture><img src=a></picture></noscript><img data-src=a>", "![](a)"),
+        (&"<img data-src=a><noscript><img src=a></noscript>".repeat(2), "![](a) ![](a)"),
+        ("<img src=a><img src=a><noscript><img src=b></noscript>", "![](a) ![](a) ![](b)"),
+        ("<img srcset=' a, b 2x'><img src=data:, data-srcset='c,d 9w'>", "![](a) ![](c,d)"),
+        ("<img srcset='javascript:a 2x'>", ""),
+    ]);
+}
+
+#[test]
 fn urls_are_made_absolute() {
     let page = Document::parse(
         "<a href=a>1</a> <a href='http://['>2</a><img src=//x.example/b><base href=/c/>",
@@ -123,6 +135,14 @@ fn code_keeps_its_lines_and_its_language() {
             "<pre class=line-numbers><span class=linenos> 9</span>a\n<span class=linenos>10</span> 1",
             "```\na\n 1\n```",
         ),
+        ("<pre><i class=line>a</i><i class=line></i><i class=line>b</i>", "```\na\n\nb\n```"),
+        ("<pre><i class=line>a</i>\n<i class=line></i>\n<i class=line>b</i>", "```\na\n\nb\n```"),
+        (
+            "<pre><span style=display:flex><span style=user-select:none> 9</span><span> a\n</span></span>\
+             <span style='user-select: none'>$ </span>b",
+            "```\n a\n$ b\n```",
+        ),
+        ("<code style=display:block;white-space:pre>a:\n  b</code>c", "```\na:\n  b\n```\n\nc"),
         ("<pre><span class=line-number>1 + a</span></pre>", "```\n1 + a\n```"),
         (
             "<div class='highlight-python notranslate'><table><td class=linenos><pre>1\n2</pre><td><pre>a\nb</pre>",
@@ -199,6 +219,13 @@ fn a_formula_is_tex_once() {
         ("<p><script type='math/tex; mode=display'>a % b\n + 5\\%</script>", r"$$a + 5\%$$"),
         ("<mjx-container><mjx-math data-latex=x^2>x2</mjx-math></mjx-container>", "$x^2$"),
         (r"<span class='math inline'>\(a_1 * b\)</span> costs $5", r"$a_1 * b$ costs \$5"),
+        (r"<span class=math>\(\text{if $x$} \$5\)</span>", r"$\text{if \(x\)} \$5$"),
+        (r"<div class=math>\begin{a}b_1\end{a}</div>", r"$$\begin{a}b_1\end{a}$$"),
+        (
+            r"<div class=math> <span class=eqno>(1)<a href=#e>#</a></span>\[a_1\]</div>",
+            r"$$a_1 \tag*{(1)}$$",
+        ),
+        (r"<span class=math>\(a\)<b>b</b></span>", r"\\(a\\)**b**"),
         ("<math><mi>x</mi><mo>*</mo><mn>2</mn></math>", r"x\*2"),
         ("<math alttext='a<b>[c](d)'></math>", "$a< b>[c] (d)$"),
     ]);

@@ -88,13 +88,14 @@ fn is_rewritten(node: Node) -> bool {
         node.element() == Element::Td
             || node.ancestors().any(|it| matches!(it.name(), Some("pre" | "listing" | "plaintext")))
     };
+    let is_unselectable = node.attribute("style").is_some_and(|it| it.contains("user-select"));
     let marks = ["gl", "gutter", "line", "ln", "nums"];
     matches!(node.name(), Some("math" | "mjx-container"))
         && (node.attributes().next().is_some()
             || node.descendants().any(|it| it.attributes().next().is_some()))
         || node.attribute("type").is_some_and(|it| it.starts_with("math/tex"))
         || ["math", "katex"].iter().any(|it| class.contains(it))
-        || marks.iter().any(|it| class.contains(it)) && is_in_code()
+        || (marks.iter().any(|it| class.contains(it)) || is_unselectable) && is_in_code()
 }
 
 /// Whether what is inside may be left out, or lose its white space.
