@@ -6,6 +6,7 @@ use super::features::chance;
 use super::marks::{COMMENTS, FORUM};
 use super::page::{Amounts, Page};
 use super::wholes::wholes;
+use crate::markdown::is_formula;
 
 /// A block is kept if its chance is this share of the page's best.
 const THRESHOLD: f32 = 0.5;
@@ -35,6 +36,7 @@ pub(super) fn apply(page: &Page<'_>, scores: &[f32]) -> Vec<bool> {
             kept[blocks.clone()].fill(true);
         }
     }
+    keep_formulas(page, &mut kept);
     keep_headings(page, &wholes, &mut kept);
     kept
 }
@@ -75,6 +77,26 @@ fn best(page: &Page<'_>, chances: &[f32]) -> f32 {
         }
     }
     best
+}
+
+/// Keeps the formulas that stand on lines of their own between kept lines.
+fn keep_formulas(page: &Page<'_>, kept: &mut [bool]) {
+    let (blocks, holders) = (&page.outline.blocks, &page.outline.holders);
+    let is_in_formula = |block: usize| {
+        let parent = |&index: &u32| (index > 0).then(|| holders[index as usize].parent);
+        std::iter::successors(Some(blocks[block].holder), parent)
+            .map(|index| &holders[index as usize])
+            .take_while(|holder| holder.blocks.len() <= 1)
+            .any(|holder| is_formula(holder.node))
+    };
+    let mut start = 0;
+    for run in kept.chunk_by_mut(|a, b| a == b) {
+        let end = start + run.len();
+        if !run[0] && start > 0 && end < blocks.len() && (start..end).all(is_in_formula) {
+            run.fill(true);
+        }
+        start = end;
+    }
 }
 
 /// Keeps the heading of each section that is mostly kept. A section ends at the next heading of

@@ -94,6 +94,11 @@ pub fn markdown(node: Node<'_>, options: Options<'_>) -> Result<String, TooLong>
     markdown.blocks.finish().ok_or(TooLong { limit })
 }
 
+/// Whether Markdown has a formula in place of this element's text.
+pub(crate) fn is_formula(node: Node) -> bool {
+    math::find(node).is_some()
+}
+
 /// What an open element has begun, and its end must end.
 enum Begun {
     Wrapper,

@@ -54,12 +54,21 @@ fn is_marked(time: Node<'_>) -> bool {
     time.attribute("pubdate").is_some() || has_word(time, &["publish", "pubdate", "entry-date"])
 }
 
+fn around<'d>(top: Node<'d>, marked: Node<'d>) -> impl Iterator<Item = Node<'d>> {
+    marked.ancestors().take(ANCESTORS).take_while(move |&node| node != top)
+}
+
+/// Whether a node stands in a sidebar or a menu, where it speaks of other pages.
+pub(super) fn is_in_margin(top: Node<'_>, marked: Node<'_>) -> bool {
+    marked != top
+        && around(top, marked).any(|node| matches!(node.element(), Element::Aside | Element::Nav))
+}
+
 fn is_elsewhere(top: Node<'_>, marked: Node<'_>) -> bool {
     let is_article = |node: &Node| matches!(node.element(), Element::Article | Element::Body);
-    let around = || marked.ancestors().take(ANCESTORS).take_while(|&node| node != top);
     // The classes of a page or an article say what it has, as in `comments-open`.
-    around().any(|node| matches!(node.element(), Element::Aside | Element::Nav))
-        || around()
+    is_in_margin(top, marked)
+        || around(top, marked)
             .filter(|node| !is_article(node) && node.element() != Element::Html)
             .any(|node| has_word(node, &["comment", "related"]))
 }

@@ -1,6 +1,10 @@
 //! Dates as pages write them, to ISO 8601. One that can be read in two ways is not read.
 
 use std::fmt::Write;
+use std::ops::Range;
+
+/// Today's years in the Persian, Islamic and Buddhist calendars lie outside these.
+const YEARS: Range<u32> = 1500..2200;
 
 #[rustfmt::skip]
 const MONTHS: [&str; 12] = [
@@ -23,8 +27,12 @@ pub(super) fn iso_8601(text: &str) -> Option<String> {
         _ => return None,
     };
     // Programs write the year 1, or the start of Unix time, where they have no date.
-    let is_unset = year < 1000 || matches!((year, month, day), (1970, 1, 1) | (1969, 12, 31));
-    let time = time(&text[clock..]).unwrap_or_default();
+    let is_unset =
+        !YEARS.contains(&year) || matches!((year, month, day), (1970, 1, 1) | (1969, 12, 31));
+    // `2024-03-05+01:00` has only an offset, and `下午3:30` names the half of the day first.
+    let is_unclear =
+        text[..clock].ends_with(['+', '-']) || text[..clock].contains(['午', '晚', '오']);
+    let time = time(&text[clock..]).filter(|_| !is_unclear).unwrap_or_default();
     (!is_unset && (1..=days).contains(&day)).then(|| format!("{year}-{month:02}-{day:02}{time}"))
 }
 
@@ -32,8 +40,10 @@ pub(super) fn iso_8601(text: &str) -> Option<String> {
 fn date(text: &str) -> Option<(u32, u32, u32)> {
     let digits = text.split(|letter: char| !letter.is_ascii_digit());
     let numbers: Vec<_> = digits.filter(|digits| !digits.is_empty()).collect();
-    let month = text.split(|letter: char| !letter.is_alphabetic()).find_map(|word| {
-        let word = Some(word).filter(|word| word.len() >= 3)?.to_ascii_lowercase();
+    // A word between the numbers is the month. In `mar., 5 ene. 2024`, the other one is Tuesday.
+    let between = words(text.trim_matches(|letter: char| !letter.is_ascii_digit())).next();
+    let month = words(between.unwrap_or(text)).find_map(|word| {
+        let word = word.to_ascii_lowercase();
         (1..).zip(MONTHS).find(|(_, name)| name.starts_with(&word)).map(|(number, _)| number)
     });
     let number = |digits: &str| digits.parse::<u32>().ok();
@@ -62,6 +72,11 @@ fn date(text: &str) -> Option<(u32, u32, u32)> {
     })
 }
 
+/// Those that are long enough to name a month.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|letter: char| !letter.is_alphabetic()).filter(|word| word.len() >= 3)
+}
+
 /// `text` as its leading digits and the rest.
 fn digits(text: &str) -> (&str, &str) {
     text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
@@ -77,7 +92,7 @@ fn time(text: &str) -> Option<String> {
     let (hour, rest) = match (hour.parse::<u32>().ok()?, rest.trim_start()) {
         (hour @ 1..=12, rest) if rest.starts_with("AM") => (hour % 12, &rest[2..]),
         (hour @ 1..=12, rest) if rest.starts_with("PM") => (hour % 12 + 12, &rest[2..]),
-        (_, rest) if rest.starts_with("A.M") || rest.starts_with("P.M") => return None,
+        (_, rest) if rest.starts_with("A.") || rest.starts_with("P.") => return None,
         other => other,
     };
     let is_sixtieth = |digits: &str| digits.len() == 2 && digits < "60";

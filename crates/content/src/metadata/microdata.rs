@@ -2,6 +2,7 @@
 
 use tagsift::dom::{Edge, Element, Node};
 
+use super::byline::is_in_margin;
 use super::value::{Authors, is_aside, line, short_text};
 use super::{Metadata, date};
 
@@ -9,6 +10,7 @@ pub(super) fn read(top: Node<'_>) -> Metadata {
     let (mut found, mut authors) = (Metadata::default(), Authors::default());
     // The open items, and the one that named an author first. Later ones are replies or teasers.
     let (mut items, mut authored) = (vec![top], None);
+    let mut is_product_page = false;
     let mut edges = top.traverse();
     while let Some(edge) = edges.next() {
         let Edge::Open(node) = edge else { continue };
@@ -25,7 +27,11 @@ pub(super) fn read(top: Node<'_>) -> Metadata {
             continue;
         }
         while items.pop_if(|item| !item.encloses(node)).is_some() {}
-        let mut is_read = node != top && kind.is_some_and(|kind| is_aside(&kind));
+        let kind = kind.as_deref().unwrap_or_default().trim();
+        is_product_page |= kind.ends_with("/Product");
+        let is_teaser = is_item && properties.is_none() && is_in_margin(top, node);
+        let is_review = is_product_page && kind.ends_with("/Review");
+        let mut is_read = node != top && (is_aside(kind) || is_teaser || is_review);
         for property in properties.iter().flat_map(|names| names.split_ascii_whitespace()).take(8) {
             match property {
                 "author" | "creator" => {

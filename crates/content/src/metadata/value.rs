@@ -4,6 +4,9 @@ use std::collections::HashSet;
 
 use tagsift::dom::{Node, NodeKind};
 
+use crate::Options;
+use crate::text::push_line;
+
 /// A name or date of more bytes is something else, such as a biography.
 const LONGEST: usize = 300;
 
@@ -16,15 +19,17 @@ pub(super) fn line(text: &str) -> Option<String> {
 /// The text of an element that is small enough to hold a name or a date. The limits keep the time
 /// linear when such elements nest.
 pub(super) fn short_text(element: Node<'_>) -> Option<String> {
-    let mut text = String::new();
+    let mut bytes = 0;
     for (count, node) in element.descendants().enumerate() {
         if node.kind() == NodeKind::Text {
-            text.push_str(&node.text());
+            bytes += node.text().len();
         }
-        if count > 32 || text.len() > 4 * LONGEST {
+        if count > 32 || bytes > 4 * LONGEST {
             return None;
         }
     }
+    let mut text = String::new();
+    push_line(element, Options::new().keep_hidden(true), &mut text);
     line(&text)
 }
 

@@ -125,6 +125,20 @@ fn a_table_list_or_code_block_is_whole() {
 }
 
 #[test]
+fn a_formula_between_kept_lines_is_kept() {
+    for formula in [
+        r"<div class='math share'>\[x^2\]</div>",
+        "<p class=share><math display=block alttext=x^2><mi>x</mi></math>",
+        "<p><span class=katex><math display=block alttext=x^2></math><span>x2</span></span>",
+    ] {
+        let html = article(&formula.repeat(2), "");
+        let page = Document::parse(&html).unwrap();
+        let found = main_markdown(page.root(), Options::new()).unwrap();
+        assert_eq!(found.matches("$$x^2$$").count(), 2, "{formula}");
+    }
+}
+
+#[test]
 fn a_kept_section_keeps_its_heading() {
     let found = main_of(&article("<h2 class='share nav'><a href=/more>Share</a></h2>", ""));
     assert!(found.contains(&format!("\nShare\n{}", PROSE[2])), "{found}");

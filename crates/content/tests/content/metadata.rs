@@ -26,6 +26,13 @@ fn dates_become_iso_8601_or_nothing() {
         ("3/25/2024 1:00 PM", Some("2024-03-25T13:00")),
         ("25/3/2024", Some("2024-03-25")),
         ("2024-02-29", Some("2024-02-29")),
+        ("2024-03-05+01:00", Some("2024-03-05")),
+        ("2024年3月5日 下午3:30", Some("2024-03-05")),
+        ("2024-03-05 3:30 p. m.", Some("2024-03-05")),
+        ("mar 5 nov 2024", Some("2024-11-05")),
+        ("mar., 9 ene. 2024", None),
+        ("1402/12/15", None),
+        ("2567-03-05", None),
         ("2023-02-29", None),
         ("2024-13-01", None),
         ("03/05/2024", None),
@@ -68,6 +75,14 @@ fn the_author_is_the_one_that_the_page_declares_for_itself() {
             Some("Lu; Sen"),
         ),
         ("<aside><a rel=author href=/sen>Sen</a></aside>", None),
+        ("<a rel=author><style>a{}</style>Lu<br>Yu</a>", Some("Lu Yu")),
+        ("<aside><p itemscope><b itemprop=author>Sen</aside><b itemprop=author>Lu", Some("Lu")),
+        ("<article itemscope><aside><p itemprop=author itemscope>Lu", Some("Lu")),
+        (
+            "<p itemscope itemtype=https://schema.org/Product>\
+             <p itemscope itemtype=https://schema.org/Review><b itemprop=author>A Buyer",
+            None,
+        ),
         ("<p class=byline>By Lu Yu", None),
     ] {
         assert_eq!(read(html).author.as_deref(), expected, "{html}");
@@ -89,6 +104,7 @@ fn only_a_date_of_publication_is_published() {
         ("<article><h1>Tea</h1><p><time class=updated>2024-03-05</time></article>".into(), false),
         (format!("<article><h1>Tea</h1><div class=comment><p>{time}</div></article>"), false),
         (format!("<h1>Tea</h1><article><h2>Another story</h2>{time}</article>"), false),
+        ("<aside><p itemscope><meta itemprop=datePublished content=2024-03-05>".into(), false),
         (format!("<p>The fair opens on {time}."), false),
     ] {
         assert_eq!(read(&html).published.as_deref(), is_found.then_some("2024-03-05"), "{html}");
@@ -107,6 +123,7 @@ fn the_description_is_that_of_meta_first() {
         (format!("{json}<meta name=description content=''>{og}"), Some("O")),
         (json.clone(), Some("J")),
         ("<p itemprop=description>Green tea".into(), Some("Green tea")),
+        ("<div itemprop=description><p>Green<p>tea<script>a()</script>".into(), Some("Green tea")),
         ("<title>Tea</title><p>Green tea".into(), None),
     ] {
         assert_eq!(read(&html).description.as_deref(), expected, "{html}");
