@@ -123,7 +123,7 @@ type Edit = fn(&mut Input);
 
 /// The ways in which Chromium 156 departs from the standard, which docs/testing.md shows, each with
 /// an edit that takes its cause out of a soup.
-const CHROMIUM_DEPARTURES: [(&str, Edit); 7] = [
+const CHROMIUM_DEPARTURES: [(&str, Edit); 8] = [
     ("drops NUL early", |(html, _)| *html = html.replace('\0', "")),
     ("adjusts the case of an end tag", |(html, _)| {
         *html = html.replace("foreignObject", "desc").replace("linearGradient", "g");
@@ -138,6 +138,7 @@ const CHROMIUM_DEPARTURES: [(&str, Edit); 7] = [
         *html = html.replace("</form>", "");
     }),
     ("keeps an input in a select's fragment", |(html, _)| *html = html.replace("<input", "<br")),
+    ("lets a frameset follow a template", |(html, _)| *html = html.replace("<frameset", "<div")),
     ("passes the root of a foreign fragment", |(html, setup)| {
         if let Some((_, name)) = setup.context.take_if(|(it, _)| *it != Namespace::Html) {
             *html = format!("<svg><math><{name}>{html}");
