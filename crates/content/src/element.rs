@@ -24,14 +24,18 @@ pub(crate) enum Gap {
 impl Gap {
     /// Whether anything is written between these two texts.
     pub(crate) fn parts(self, before: &str, after: &str) -> bool {
-        let (Some(before), Some(after)) = (before.chars().next_back(), after.chars().next()) else {
+        let (Some(last), Some(first)) = (before.chars().next_back(), after.chars().next()) else {
             return false;
         };
-        let numbers = || before.is_numeric() && (after.is_numeric() || "+-−".contains(after));
+        // A sign may stand alone, as in MathML. In `CO<sub>2</sub>-free` it is a hyphen.
+        let numbers = || {
+            let unsigned = after.strip_prefix(['+', '-', '−']).unwrap_or(after);
+            last.is_numeric() && unsigned.chars().next().is_none_or(char::is_numeric)
+        };
         match self {
             Self::None => false,
             Self::Digits => numbers(),
-            Self::Letters => numbers() || !before.is_whitespace() && after.is_alphanumeric(),
+            Self::Letters => numbers() || !last.is_whitespace() && first.is_alphanumeric(),
             Self::Space | Self::Line => true,
         }
     }
@@ -175,24 +179,25 @@ impl Look {
     fn with_attributes(mut self, node: Node) -> Self {
         let style = node.attribute("style").map(|style| Style::parse(&style)).unwrap_or_default();
         self.white_space = style.white_space.or(self.white_space);
+        if style.display.is_some_and(|(_, lays_out_blocks)| lays_out_blocks) {
+            self.child_gap = Gap::Line;
+        }
         // A page that hides these shows them once its scripts have run.
         if node.is_html(Element::Html) || node.is_html(Element::Body) {
             return self;
         }
         self.is_visible = style.is_visible;
-        let by_attribute = || is_hidden_by_attribute(node).then_some((Display::None, false));
-        let Some((display, lays_out_blocks)) = style.display.or_else(by_attribute) else {
+        let by_attribute = || is_hidden_by_attribute(node).then_some(Display::None);
+        let Some(display) = style.display.map(|(display, _)| display).or_else(by_attribute) else {
             return self;
         };
-        if lays_out_blocks {
-            self.child_gap = Gap::Line;
-        }
         match display {
             Display::None if is_streamed(node) => {}
             Display::None if matches!(self.content, Content::Unread | Content::Template) => {
                 self.gap = Gap::None;
             }
             Display::None => self.content = Content::Hidden,
+            Display::Inline | Display::InlineBox if style.is_out_of_flow() => {}
             Display::Inline if self.gap == Gap::Line && !stays_block(node) => self.gap = Gap::None,
             Display::Inline => {}
             Display::InlineBox => self.gap = self.gap.min(Gap::Space),

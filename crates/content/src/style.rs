@@ -1,4 +1,4 @@
-//! The three properties of a `style` attribute that change a page's text.
+//! The properties of a `style` attribute that change a page's text.
 
 use std::borrow::Cow;
 
@@ -20,9 +20,18 @@ pub(crate) struct Style {
     pub display: Option<(Display, bool)>,
     pub is_visible: Option<bool>,
     pub white_space: Option<WhiteSpace>,
+    /// This and `is_absolute` matter only beside `display`, and may be missed without it.
+    floats: Option<bool>,
+    is_absolute: Option<bool>,
 }
 
 impl Style {
+    /// Such a box is a block whatever its `display` says:
+    /// <https://drafts.csswg.org/css2/#dis-pos-flo>.
+    pub(crate) fn is_out_of_flow(&self) -> bool {
+        self.floats == Some(true) || self.is_absolute == Some(true)
+    }
+
     /// The last valid declaration of a property wins, and an `!important` one before any other.
     pub(crate) fn parse(source: &str) -> Self {
         let (mut style, mut important) = (Self::default(), Self::default());
@@ -33,7 +42,7 @@ impl Style {
             let Some(colon) = declaration.bytes().position(|byte| byte == b':') else { continue };
             let (name, value) = (&declaration[..colon], &declaration[colon + 1..]);
             let is = |property: &str| name.trim_ascii().eq_ignore_ascii_case(property);
-            if !(is("display") || is("visibility") || is("white-space")) {
+            if !["display", "visibility", "white-space", "float", "position"].into_iter().any(is) {
                 continue;
             }
             let has_capitals = value.bytes().any(|byte| byte.is_ascii_uppercase());
@@ -50,6 +59,10 @@ impl Style {
                 style.display = display(value).or(style.display);
             } else if is("visibility") {
                 style.is_visible = is_visible(value).or(style.is_visible);
+            } else if is("float") {
+                style.floats = Some(matches!(value, "left" | "right"));
+            } else if is("position") {
+                style.is_absolute = Some(matches!(value, "absolute" | "fixed"));
             } else {
                 style.white_space = white_space(value).or(style.white_space);
             }
@@ -58,11 +71,13 @@ impl Style {
             display: important.display.or(style.display),
             is_visible: important.is_visible.or(style.is_visible),
             white_space: important.white_space.or(style.white_space),
+            floats: important.floats.or(style.floats),
+            is_absolute: important.is_absolute.or(style.is_absolute),
         }
     }
 }
 
-/// Looks for three letters of each property's name. Most attributes set only colours and sizes.
+/// Looks for three letters of `display`, `visibility` or `white-space`. Most attributes have none.
 fn may_matter(source: &str) -> bool {
     // Without branches, so that the compiler can take many bytes at a time.
     let [first, second, third] =

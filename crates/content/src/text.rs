@@ -6,6 +6,7 @@ use tagsift::dom::{Edge, Element, Node, NodeKind};
 
 use crate::Options;
 use crate::element::{Gap, WhiteSpace};
+use crate::options::Hidden;
 use crate::walk::{Visitor, walk, walk_once};
 use crate::writer::Writer;
 
@@ -44,8 +45,9 @@ pub fn line(node: Node<'_>, options: Options<'_>) -> String {
 /// Appends the text of an `a` or an `area` to `out`, on one line.
 ///
 /// A link that has no text takes the `alt` of its first image that has one, and an `area` its own.
-/// The link may lie in a hidden part of the page. Links inside it are left out, so the texts of all
-/// links together are no longer than the page.
+/// The link may lie in a hidden part of the page. What is hidden inside it is read only if it shows
+/// no text and has no `alt`. Links inside it are left out, so the texts of all links together are no
+/// longer than the page.
 ///
 /// ```
 /// let page = tagsift::dom::Document::parse("<a href=/><img alt='Tea house'></a>")?;
@@ -58,7 +60,18 @@ pub fn line(node: Node<'_>, options: Options<'_>) -> String {
 /// ```
 pub fn push_link_text(link: Node<'_>, out: &mut String) {
     let start = out.len();
-    push_line(link, Options { drops_links: true, ..Options::new() }, out);
+    let shown = Options { drops_links: true, hidden: Hidden::Omit, ..Options::new() };
+    push_line(link, shown, out);
+    if out.len() == start {
+        push_alt(link, out);
+    }
+    if out.len() == start {
+        push_line(link, shown.keep_hidden(true), out);
+    }
+}
+
+fn push_alt(link: Node, out: &mut String) {
+    let start = out.len();
     let mut edges = link.traverse();
     while out.len() == start
         && let Some(edge) = edges.next()

@@ -378,10 +378,25 @@ impl Visitor<'_> for Words {
         let later = bytes.windows(2).filter(|pair| !is_letter(&pair[0]) & is_letter(&pair[1]));
         self.count +=
             later.count() + usize::from(!self.in_word && bytes.first().is_some_and(is_letter));
+        if !text.is_ascii() {
+            self.count += unspaced_words(text);
+        }
         self.in_word = bytes.last().map_or(self.in_word, is_letter);
     }
 
     fn is_done(&self) -> bool {
         self.count >= self.enough
     }
+}
+
+/// About how many words `text` has in scripts that put no spaces between them.
+fn unspaced_words(text: &str) -> usize {
+    let quarters = text.chars().map(|letter| match letter {
+        // Kana and ideographs.
+        '\u{3040}'..='\u{30FF}' | '\u{3400}'..='\u{9FFF}' => 2,
+        // Thai, Lao, Tibetan, Burmese and Khmer.
+        '\u{E00}'..='\u{109F}' | '\u{1780}'..='\u{17FF}' => 1,
+        _ => 0,
+    });
+    quarters.sum::<usize>() / 4
 }

@@ -107,6 +107,9 @@ fn a_page_that_hides_itself_is_not_lost() {
             ("a<div hidden>x y z</div>", "a"),
             ("a<div hidden>w x y z</div>", "a\nw x y z"),
             ("a<p style=visibility:hidden>w x<p hidden>y z", "a\nw x\ny z"),
+            ("a b<p hidden>今日は朝から晴れていて暑いです", "a b\n今日は朝から晴れていて暑いです"),
+            ("a<p hidden>วันนี้อากาศร้อนมาก", "a\nวันนี้อากาศร้อนมาก"),
+            ("今日は朝から晴れ<p hidden>w x y z", "今日は朝から晴れ"),
             ("a<div hidden><script>v w x y z</script>x</div>", "a"),
         ],
     );
@@ -127,6 +130,11 @@ fn display_and_white_space_are_obeyed() {
             ("<i style=display:block>a</i><i style=display:table-cell>b</i>c", "a\nb\nc"),
             ("a<div style=display:inline>b</div><p style=display:inline-block>c", "ab c"),
             ("<p style=display:flex><i>a<b>b</b></i><i>c</i></p><i>d</i>e", "ab\nc\nde"),
+            ("<body style=display:grid><i>a</i><i>b</i>", "a\nb"),
+            ("a<div style=float:left;display:inline>b</div>c", "a\nb\nc"),
+            ("a<div style='display:inline;position:absolute'>b</div>c", "a\nb\nc"),
+            ("a<div style=float:left;float:none;display:inline>b</div>c", "abc"),
+            ("<b style=float:left;display:inline>T</b>ea", "Tea"),
         ],
     );
 }
@@ -138,6 +146,7 @@ fn words_stay_findable() {
         &[
             ("Fahr&shy;rad<b>&shy;</b>weg &shy; \u{feff}frei<pre>a&shy;b", "Fahrradweg frei\nab"),
             ("10<sup>4</sup> 10<sup>−4</sup> 1<sup>st</sup> m<sup>2</sup>", "10 4 10 −4 1st m2"),
+            ("CO<sub>2</sub>-Ausstoß 10<sup>4</sup>-fold", "CO2-Ausstoß 10 4-fold"),
             ("1<sup>1</sup>/<sub>2</sub> <sup>1</sup>2", "1 1/2 1 2"),
             ("<math><mn>1</mn><mfrac><mn>3</mn><mi>x</mi></mfrac></math>", "1 3 x"),
             ("<math><msup><mn>10</mn><mrow><mo>-</mo><mn>4</mn></mrow></msup></math>", "10 -4"),
@@ -196,6 +205,7 @@ fn a_link_has_its_text_or_an_alt() {
         ("<a> One <div>two</div><img alt=x></a>", "|One two"),
         ("<p hidden><a>a<b hidden>x</b></a><a><b hidden>b</b></a>", "|a|b"),
         ("<a> <img alt=' '><img hidden alt=' A\n b'><img alt=x></a><a></a>", "|A b|"),
+        ("<a>a<b hidden>w x y z</b></a><a><img alt=b><b hidden>x</b></a>", "|a|b"),
         ("<a>a<object><a>b</a></object>c</a>", "|a c|b"),
         ("<a><object><a><img alt=b></a></object></a>", "||b"),
     ] {
