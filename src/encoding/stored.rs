@@ -35,22 +35,23 @@ pub fn decode_stored(bytes: &[u8], hints: EncodingHints) -> Decoded<'_> {
     Decoded { text, encoding: UTF_8, source: EncodingSource::Detected }
 }
 
-/// How many sequences of bytes above 127 are valid UTF-8, and how many are not. A character that lacks only
-/// its end counts as valid, since sites shorten text by bytes. A first byte alone at the end of a
-/// `truncated` document counts as neither.
+/// How many sequences of bytes above 127 are valid UTF-8, and how many are not. Sites shorten text by
+/// bytes, so a character that lacks only its end counts as valid if any other is whole. If none is,
+/// it counts as neither, since `é»` in Latin-1 looks the same. So does a first byte alone at the end
+/// of a `truncated` document.
 fn count_sequences(mut rest: &[u8], truncated: bool) -> (usize, usize) {
-    let (mut valid, mut invalid) = (0, 0);
+    let (mut whole, mut shortened, mut invalid) = (0, 0, 0);
     while !rest.is_empty() {
         let (run, after) = rest.split_at(rest.iter().position(u8::is_ascii).unwrap_or(rest.len()));
         let mut last: &[u8] = &[];
         for chunk in run.utf8_chunks() {
             last = chunk.invalid();
-            valid += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
-            valid += usize::from(last.len() > 1);
+            whole += chunk.valid().bytes().filter(|&byte| byte >= 0xC0).count();
+            shortened += usize::from(last.len() > 1);
             invalid += usize::from(last.len() == 1);
         }
         invalid -= usize::from(truncated && after.is_empty() && matches!(last, [0xC2..=0xF4]));
         rest = &after[Encoding::ascii_valid_up_to(after)..];
     }
-    (valid, invalid)
+    (if whole == 0 { 0 } else { whole + shortened }, invalid)
 }
