@@ -59,7 +59,8 @@ impl Selection {
             Ok(selector) => return Ok(Self::new(name, selector, Part::Text)),
             Err(error) => error,
         };
-        let is_name = |name: &str| !name.is_empty() && !name.contains([' ', ',', ']', '"', '\'']);
+        let is_name =
+            |name: &str| !name.is_empty() && !name.contains([' ', ',', '>', ']', '"', '\'']);
         match query.trim_end().rsplit_once('@') {
             Some((css, attribute)) if is_name(attribute) => Selector::parse(css)
                 .map(|selector| Self::new(name, selector, Part::Attribute(attribute.into()))),

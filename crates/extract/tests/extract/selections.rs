@@ -32,7 +32,7 @@ fn each_selection_gives_texts_or_attribute_values() {
 
 #[test]
 fn a_bad_selection_is_refused() {
-    for text in ["h1", "=h1", "a[rel=next]", "x=", "x=a@", "x=a >@href", "x=@href"] {
+    for text in ["h1", "=h1", "a[rel=next]", "x=", "x=a@", "x=a >@href", "x=@href", "x=a@href>b"] {
         assert!(text.parse::<Selection>().is_err(), "{text}");
     }
 }
