@@ -116,7 +116,9 @@ fn downloads_survive_what_servers_do() {
         scope.spawn(a_troubled_download_gives_what_the_file_gives);
         scope.spawn(a_killed_run_goes_on);
         scope.spawn(a_file_that_changes_is_not_spliced);
-        scope.spawn(a_page_with_no_etag_is_not_spliced_either);
+        scope.spawn(|| a_page_with_no_etag_is_not_spliced_either(""));
+        scope.spawn(|| a_page_with_no_etag_is_not_spliced_either("ETag: \"a\"\r\n"));
+        scope.spawn(the_date_counts_where_the_etag_is_not_sent_again);
     });
 }
 
@@ -181,13 +183,25 @@ fn a_file_that_changes_is_not_spliced() {
     assert_eq!((extract(&call).0, outputs(folder.path()).len()), (0, 1));
 }
 
-fn a_page_with_no_etag_is_not_spliced_either() {
-    let server = Server::start(|_, earlier, stream| match earlier {
-        0 => send(stream, 200, "", b"<p>one one", 6),
+fn a_page_with_no_etag_is_not_spliced_either(first_fields: &'static str) {
+    let server = Server::start(move |_, earlier, stream| match earlier {
+        0 => send(stream, 200, first_fields, b"<p>one one", 6),
         _ => send(stream, 200, "", b"<p>two two", usize::MAX),
     });
     let (status, output, messages) = extract(&[&server.url]);
     assert!(status == 1 && messages.contains("its content differs") && !output.contains("two"));
+}
+
+fn the_date_counts_where_the_etag_is_not_sent_again() {
+    let server = Server::start(|_, earlier, stream| {
+        let date = format!("Last-Modified: Mon, 01 Jan 2024 00:00:0{earlier} GMT\r\n");
+        match earlier {
+            0 => send(stream, 200, &format!("ETag: \"a\"\r\n{date}"), b"<p>one one", 6),
+            _ => send(stream, 200, &date, b"<p>two two", usize::MAX),
+        }
+    });
+    let (status, output, messages) = extract(&[&server.url]);
+    assert!(status == 1 && messages.contains("Last-Modified differs") && !output.contains("two"));
 }
 
 #[test]
@@ -222,6 +236,7 @@ fn a_page_has_its_headers_and_its_final_address_and_no_credentials() {
     for (url, cause) in [
         (format!("{secret}gone"), "404"),
         (format!("{secret}login.warc.gz"), "a page in place of the archive"),
+        (format!("{url}gone?api_key=hush&apiKey=hush&auth_token=hush&private_token=hush"), "404"),
         (secret.replace("hush", "hush/hush"), "no URL"),
         (secret.replace("http", "ftp"), "only http and https"),
     ] {

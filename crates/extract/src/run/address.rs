@@ -5,8 +5,18 @@ use std::path::Path;
 use ada_url::Url;
 
 /// Query parameters that sign a request or carry a token, and the starts of more.
-const SECRETS: [&str; 6] =
-    ["signature", "sig", "awsaccesskeyid", "googleaccessid", "key-pair-id", "access_token"];
+const SECRETS: [&str; 10] = [
+    "signature",
+    "sig",
+    "awsaccesskeyid",
+    "googleaccessid",
+    "key-pair-id",
+    "access_token",
+    "auth_token",
+    "private_token",
+    "api_key",
+    "apikey",
+];
 const SECRET_STARTS: [&str; 2] = ["x-amz-", "x-goog-"];
 
 /// `path`, if it is written as a URL of any scheme.

@@ -93,7 +93,7 @@ struct Download<'a> {
     /// The open response, and the offset of its next byte.
     body: Option<(BodyReader<'static>, u64)>,
     position: u64,
-    /// The hash of all bytes before `position`, for a file that has no `ETag`.
+    /// The hash of all bytes before `position`, until a seek. A later answer may lack the `ETag`.
     hash: Option<Xxh3Default>,
     /// Failures since the last byte was gained.
     failures: u32,
@@ -118,7 +118,6 @@ pub(super) fn open<'a>(url: &str, mut label: Label, task: &'a Task) -> Result<Op
     label.url.get_or_insert_with(|| without_credentials(&response.get_uri().to_string()));
 
     download.version = Version::of(&response);
-    download.hash = download.version.etag.is_none().then(Xxh3Default::new);
     let can_seek = field(&response, "accept-ranges") == Some("bytes") && download.size().is_some();
     download.body = Some((response.into_body().into_reader(), 0));
     let meter = Meter::new(download.size());
@@ -146,7 +145,7 @@ impl<'a> Download<'a> {
             version: Version::default(),
             body: None,
             position: 0,
-            hash: None,
+            hash: Some(Xxh3Default::new()),
             failures: 0,
         })
     }
@@ -231,7 +230,7 @@ impl<'a> Download<'a> {
         let now = Version::of(&response);
         if differ(etag, &now.etag) {
             return Err(changed("its ETag"));
-        } else if etag.is_none() && differ(modified, &now.modified) {
+        } else if (etag.is_none() || now.etag.is_none()) && differ(modified, &now.modified) {
             return Err(changed("its Last-Modified"));
         } else if differ(size, &now.size) {
             return Err(changed("its size"));
