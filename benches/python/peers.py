@@ -97,7 +97,7 @@ def turbohtml_attributes(html: str) -> None:
     start_tag = turbohtml.TokenType.START_TAG
     for token in turbohtml.tokenize(html):
         if token.type is start_tag:
-            for _name, _value in token.attrs:
+            for _name, _value in token.attrs or ():
                 pass
 
 

@@ -22,13 +22,15 @@ const LONGEST_WRITTEN_NAME: usize = 64;
 
 pub(super) struct Builder<'a> {
     input: &'a str,
-    pub arena: Arena,
+    arena: Arena,
     /// Where the token in hand starts, which is the offset of the elements that it implies.
     pub offset: usize,
     /// The bytes that copies stand for: their tags, and their records.
     pub copied: usize,
     pub has_selected_content: bool,
     moves: Vec<Move>,
+    /// Comments after `</body>`, which many pages have. They wait here so that nothing must move.
+    trailing: Vec<Record>,
     /// The offsets of the later start tags of `html` and `body`.
     later_tags: BTreeMap<NodeId, Vec<u32>>,
 }
@@ -52,8 +54,15 @@ impl<'a> Builder<'a> {
             copied: 0,
             has_selected_content: false,
             moves: Vec::new(),
+            trailing: Vec::new(),
             later_tags: BTreeMap::new(),
         }
+    }
+
+    /// The number of nodes so far.
+    #[inline(always)]
+    pub(super) fn len(&self) -> usize {
+        self.arena.records.len() + self.trailing.len()
     }
 
     #[inline]
@@ -61,6 +70,9 @@ impl<'a> Builder<'a> {
         for (element, tags) in std::mem::take(&mut self.later_tags) {
             self.merge_attributes(element, &tags);
         }
+        // Those in `html` come before those in the document.
+        self.trailing.sort_by_key(|comment| comment.parent == DOCUMENT);
+        self.arena.records.append(&mut self.trailing);
         if !self.moves.is_empty() {
             reorder(&mut self.arena, &self.moves, self.input);
         }
@@ -174,7 +186,11 @@ impl Sink for Builder<'_> {
             Kind::Instruction => Class::Instruction,
             _ => Class::Comment,
         };
-        self.insert(place, Record::new(class, 0, token.lexeme.span.start));
+        let record = Record::new(class, 0, token.lexeme.span.start);
+        match place {
+            Place::BackIn(parent) => self.trailing.push(Record { parent, ..record }),
+            _ => _ = self.insert(place, record),
+        }
     }
 
     fn add_attributes(&mut self, element: NodeId, tag: Found) {
@@ -188,6 +204,10 @@ impl Sink for Builder<'_> {
     }
 
     fn remove(&mut self, node: NodeId) {
-        self.arena.records[node as usize].marks.add(Marks::DETACHED);
+        let record = &mut self.arena.records[node as usize];
+        record.marks.add(Marks::DETACHED);
+        // This is the body, and the frameset that replaces it follows the comments after it.
+        let parent = record.parent;
+        self.arena.records.extend(self.trailing.extract_if(.., |comment| comment.parent == parent));
     }
 }

@@ -114,7 +114,7 @@ impl Parser {
                 && match kind {
                     Kind::Text => tracker.append_well_nested(token),
                     Kind::StartTag => {
-                        tracker.sink.arena.records.len() < self.max_nodes
+                        tracker.sink.len() < self.max_nodes
                             && tracker.open_well_nested(token.tag_name(), token)
                     }
                     Kind::EndTag => tracker.close_well_nested(token.tag_name()),
@@ -165,7 +165,7 @@ impl Parser {
         if tracker.sink.copied > max_copied(offset) {
             return Err(Error::TooManyCopies { offset: offset as u64 });
         }
-        if tracker.sink.arena.records.len() > self.max_nodes {
+        if tracker.sink.len() > self.max_nodes {
             return Err(Error::TooManyNodes { offset: offset as u64, limit: self.max_nodes });
         }
         if tracker.is_overdrawn() {

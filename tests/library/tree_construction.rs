@@ -213,3 +213,17 @@ fn an_input_is_ignored_in_the_fragment_of_a_select() {
     let setup = Setup { scripting: false, context: Some((Namespace::Html, "select")) };
     assert_eq!(dump("<hr><input>", setup), "| <hr>\n");
 }
+
+#[test]
+fn comments_after_the_body_keep_their_places() {
+    for (html, expected) in [
+        ("a</html><!--1-->b</body><!--2-->c", "<body>abc</body><!--2--></html><!--1-->"),
+        (
+            "</body><!--1--></html><!--2--><frameset>",
+            "<!--1--><frameset></frameset></html><!--2-->",
+        ),
+    ] {
+        let serialised = Document::parse(html).unwrap().root().html();
+        assert_eq!(serialised, format!("<html><head></head>{expected}"));
+    }
+}
