@@ -22,6 +22,8 @@ enum Finds {
     Same,
     /// It does not decode, or keeps repeated attributes.
     SameItems,
+    /// It does not follow the standard, and so finds the same on only most pages.
+    OftenSame,
     /// It reports nothing.
     Nothing,
 }
@@ -87,15 +89,16 @@ impl Bench {
             let agrees = |page: &&Page| {
                 let (theirs, ours) = (run(page), [contenders[0].2(page), scripting(page)]);
                 match finds {
-                    Finds::Same => ours.contains(&theirs),
+                    Finds::Same | Finds::OftenSame => ours.contains(&theirs),
                     Finds::SameItems => ours.iter().any(|ours| ours.items == theirs.items),
                     Finds::Nothing => true,
                 }
             };
             let agreeing = pages.iter().map(Borrow::borrow).filter(agrees).count();
             // Peers without tree construction misread a few pages. More would be a fault here.
+            let quarters = if matches!(finds, Finds::OftenSame) { 2 } else { 3 };
             assert!(
-                agreeing * 4 >= pages.len() * 3,
+                agreeing * 4 >= pages.len() * quarters,
                 "{job}: {name} finds the same on only {agreeing} of {} pages",
                 pages.len()
             );
@@ -117,7 +120,7 @@ impl Bench {
         let builders: [Contender; 3] = [
             ("tagsift", Finds::Same, &dom(options)),
             ("scraper", Finds::Same, &scraper),
-            ("tl", Finds::Same, &peers::tl_dom),
+            ("tl", Finds::OftenSame, &peers::tl_dom),
         ];
         let scripting = dom(options.scripting(true));
         self.job("dom", pages, &builders, &scripting);

@@ -90,7 +90,7 @@ impl fmt::Display for OverBudget {
         write!(
             f,
             "the page's tree, URLs and text would take more than {} bytes, the limit for its size; \
-             ask for fewer fields to read it",
+             fewer fields may fit",
             self.limit
         )
     }
