@@ -47,6 +47,11 @@ pub enum Error {
         /// Where the token starts that went past the limit.
         offset: u64,
     },
+    /// A token cannot be written so that it reads back as itself.
+    Unwritable {
+        /// Where in the output it would have started.
+        offset: u64,
+    },
 }
 
 impl fmt::Display for Error {
@@ -79,6 +84,10 @@ impl fmt::Display for Error {
                 f,
                 "at byte {offset}, so many elements have been left open that building the DOM \
                  would take quadratic time"
+            ),
+            Self::Unwritable { offset } => write!(
+                f,
+                "at byte {offset} of the output, no HTML is sure to read back as the token given"
             ),
         }
     }

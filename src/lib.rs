@@ -19,6 +19,7 @@
 //! | a `&str` | [`Tokenizer`], [`tokenize`] | |
 //! | bytes in any encoding | `decode`, then a [`Tokenizer`] | `encoding` (default) |
 //! | bytes in chunks, or an `io::Read` | `Stream`, `Reader` | `encoding` (default) |
+//! | tokens to write back as HTML | `TokenWriter` | `encoding` (default) |
 //! | a need for a tree | [`dom::Document`] | |
 //! | a CSS selector | `Selector`, with a [`dom::Document`] | `select` |
 //! | a program on scraper or dom_query | `dom::parse_document` | `html5ever` |
@@ -47,8 +48,8 @@ mod lexer;
 mod location;
 mod lower_case;
 mod machine;
-mod observe;
 mod options;
+mod parse_error;
 mod reference;
 mod serialize;
 mod simd;
@@ -57,6 +58,8 @@ mod stream;
 #[cfg(feature = "encoding")]
 mod text_stream;
 mod token;
+#[cfg(feature = "encoding")]
+mod token_writer;
 mod tokenizer;
 mod tree_construction;
 mod unescape;
@@ -73,16 +76,18 @@ pub use encoding::{ContentType, Decoded, EncodingHints, EncodingSource, decode, 
 pub use encoding_rs::Encoding;
 pub use error::Error;
 pub use location::{Location, Locator};
-pub use machine::State;
-pub use observe::{ErrorCode, Observer, ParseError, Step, parse_errors};
+pub use machine::{Observer, State, Step};
 pub use options::Options;
+pub use parse_error::{ErrorCode, ParseError};
 pub use simd::SimdLevel;
 #[doc(hidden)]
 pub use simd::white_space::collapsed_len;
 #[cfg(feature = "encoding")]
 pub use stream::{Reader, Spanned, Stream};
 pub use token::{Doctype, Namespace, ProcessingInstruction, RawTextMode, Tag, Token};
-pub use tokenizer::{Tokenizer, tokenize};
+#[cfg(feature = "encoding")]
+pub use token_writer::TokenWriter;
+pub use tokenizer::{Tokenizer, parse_errors, tokenize};
 pub use unescape::decode_character_references;
 
 #[cfg(doctest)]

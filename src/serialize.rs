@@ -1,9 +1,17 @@
 //! Markup as the standard [serialises](https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments) it.
 
-use crate::Attribute;
+use crate::{Attribute, Doctype};
+
+/// How much of a token its markup keeps.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    /// As in `outerHTML`, where a CR reads back as a newline and a DOCTYPE is only its name.
+    Standard,
+    Lossless,
+}
 
 /// Appends `text` with `&`, `<`, `>` and the no-break space escaped, and in a value `"` too.
-fn escape<const IN_VALUE: bool>(out: &mut String, text: &str) {
+fn escape<const IN_VALUE: bool>(out: &mut String, text: &str, form: Form) {
     let (bytes, mut done) = (text.as_bytes(), 0);
     for (at, &byte) in bytes.iter().enumerate() {
         let (from, reference) = match byte {
@@ -11,6 +19,7 @@ fn escape<const IN_VALUE: bool>(out: &mut String, text: &str) {
             b'<' => (at, "&lt;"),
             b'>' => (at, "&gt;"),
             b'"' if IN_VALUE => (at, "&quot;"),
+            b'\r' if form == Form::Lossless => (at, "&#13;"),
             0xA0 if bytes[at - 1] == 0xC2 => (at - 1, "&nbsp;"),
             _ => continue,
         };
@@ -20,26 +29,25 @@ fn escape<const IN_VALUE: bool>(out: &mut String, text: &str) {
     out.push_str(&text[done..]);
 }
 
-pub(crate) fn text(out: &mut String, text: &str) {
-    escape::<false>(out, text);
+pub(crate) fn text(out: &mut String, text: &str, form: Form) {
+    escape::<false>(out, text, form);
 }
 
-pub(crate) fn start_tag<'a>(
+/// A tag that starts with `open` and ends with `close`.
+pub(crate) fn tag<'a>(
     out: &mut String,
+    [open, close]: [&str; 2],
     name: &str,
     attributes: impl IntoIterator<Item = Attribute<'a>>,
+    form: Form,
 ) {
-    out.extend(["<", name]);
+    out.extend([open, name]);
     for Attribute { name, value } in attributes {
         out.extend([" ", &name, "=\""]);
-        escape::<true>(out, &value);
+        escape::<true>(out, &value, form);
         out.push('"');
     }
-    out.push('>');
-}
-
-pub(crate) fn end_tag(out: &mut String, name: &str) {
-    out.extend(["</", name, ">"]);
+    out.push_str(close);
 }
 
 pub(crate) fn comment(out: &mut String, data: &str) {
@@ -50,6 +58,25 @@ pub(crate) fn processing_instruction(out: &mut String, target: &str, data: &str)
     out.extend(["<?", target, " ", data, "?>"]);
 }
 
-pub(crate) fn doctype(out: &mut String, name: &str) {
-    out.extend(["<!DOCTYPE ", name, ">"]);
+pub(crate) fn doctype(out: &mut String, doctype: &Doctype, form: Form) {
+    out.extend(["<!DOCTYPE ", &doctype.name]);
+    if form == Form::Lossless && !doctype.name.is_empty() {
+        identifiers(out, doctype);
+    }
+    out.push('>');
+}
+
+/// Only a fault forces quirks: here a keyword with no identifier, or a missing last quote.
+fn identifiers(out: &mut String, Doctype { public_id, system_id, force_quirks, .. }: &Doctype) {
+    if public_id.is_some() {
+        out.push_str(" PUBLIC");
+    } else if system_id.is_some() || *force_quirks {
+        out.push_str(" SYSTEM");
+    }
+    let mut ids = public_id.iter().chain(system_id).peekable();
+    while let Some(id) = ids.next() {
+        let quote = if id.contains('"') { "'" } else { "\"" };
+        let is_closed = !force_quirks || ids.peek().is_some();
+        out.extend([" ", quote, id, if is_closed { quote } else { "" }]);
+    }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use crate::lexeme::Kind;
 use crate::lexer::Lexer;
-use crate::{Namespace, Observer, Options, RawTextMode, State, Tag, Token};
+use crate::{Namespace, Observer, Options, ParseError, RawTextMode, State, Tag, Token};
 
 /// Reads tokens from a string, borrowing from it.
 ///
@@ -30,6 +30,19 @@ pub struct Tokenizer<'a> {
 /// All tokens of `input`, without the final [`Token::Eof`].
 pub fn tokenize(input: &str) -> Vec<Token<'_>> {
     Tokenizer::new(input).collect()
+}
+
+/// Every parse error in `input`, in source order.
+///
+/// ```
+/// let errors = tagsift::parse_errors("<a id=1 id=2>");
+/// assert_eq!((errors[0].code.as_str(), errors[0].offset), ("duplicate-attribute", 10));
+/// ```
+pub fn parse_errors(input: &str) -> Vec<ParseError> {
+    let mut tokenizer = Tokenizer::new(input);
+    let mut errors = Vec::new();
+    while tokenizer.next_token_observed(&mut errors) != Token::Eof {}
+    errors
 }
 
 impl<'a> Tokenizer<'a> {
@@ -96,8 +109,8 @@ impl<'a> Tokenizer<'a> {
         self.lexer.found(self.input).token(kind)
     }
 
-    /// The byte offset just past the last token. Through a `&mut Tokenizer`, Rust finds
-    /// [`Iterator::position`] first; there, write `span().end`.
+    /// The end of [`span`](Self::span). Prefer `span().end`: through a `&mut Tokenizer`, this name
+    /// means [`Iterator::position`].
     #[inline]
     pub fn position(&self) -> usize {
         self.lexer.machine.lexeme.span.end
@@ -105,6 +118,12 @@ impl<'a> Tokenizer<'a> {
 
     /// The byte offsets of the last token. Spans tile the input, but for what gives no token: a
     /// `</>` outside text, and a tag or processing instruction that the input's end cuts off.
+    ///
+    /// ```
+    /// let mut tokenizer = tagsift::Tokenizer::new("See <a href=/>this</a>.");
+    /// tokenizer.next_start_tag();
+    /// assert_eq!(tokenizer.span(), 4..14);
+    /// ```
     #[inline]
     pub fn span(&self) -> Range<usize> {
         self.lexer.machine.lexeme.span.clone()

@@ -165,6 +165,9 @@ impl<'a> Attributes<'a> {
     ///
     /// Attributes that were collected or made owned have no source, and so no spans.
     ///
+    /// A repeated name has no span either, so cutting an attribute out of the source can bring a
+    /// later one to life. To edit a tag, change its token and write that with a `TokenWriter`.
+    ///
     /// ```
     /// let html = "<p><IMG Alt='Q&amp;A'>";
     /// let mut tokenizer = tagsift::Tokenizer::new(html);

@@ -1,7 +1,8 @@
 //! A node [as HTML](https://html.spec.whatwg.org/multipage/parsing.html#serialising-html-fragments).
 
 use super::{Edge, Node, NodeKind};
-use crate::{Namespace, RawTextMode, serialize};
+use crate::serialize::{self, Form};
+use crate::{Namespace, RawTextMode};
 
 impl Node<'_> {
     /// The DOM's `outerHTML`. For the root, that is the whole document or fragment.
@@ -23,7 +24,7 @@ impl Node<'_> {
                 Edge::Close(node) if node.is_void() => {}
                 Edge::Close(node) => {
                     if let Some(name) = node.name() {
-                        serialize::end_tag(&mut html, name);
+                        serialize::tag(&mut html, ["</", ">"], name, [], Form::Standard);
                     }
                 }
             }
@@ -33,18 +34,18 @@ impl Node<'_> {
 
     fn write_start(self, html: &mut String) {
         if let Some(name) = self.name() {
-            serialize::start_tag(html, name, self.attributes());
+            serialize::tag(html, ["<", ">"], name, self.attributes(), Form::Standard);
         } else if self.kind() == NodeKind::Text {
             match self.parent() {
                 Some(parent) if parent.holds_unescaped_text() => html.push_str(&self.text()),
-                _ => serialize::text(html, &self.text()),
+                _ => serialize::text(html, &self.text(), Form::Standard),
             }
         } else if self.kind() == NodeKind::Comment {
             serialize::comment(html, &self.text());
         } else if let Some(instruction) = self.processing_instruction() {
             serialize::processing_instruction(html, &instruction.target, &instruction.data);
         } else if let Some(doctype) = self.doctype() {
-            serialize::doctype(html, &doctype.name);
+            serialize::doctype(html, &doctype, Form::Standard);
         }
     }
 

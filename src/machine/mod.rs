@@ -8,6 +8,7 @@ mod cdata;
 mod comment;
 mod doctype;
 mod instruction;
+mod observer;
 mod reference;
 mod script;
 mod state;
@@ -18,12 +19,13 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use memchr::{memchr, memchr2};
+pub use observer::{Observer, Step};
 use state::Part;
 pub use state::State;
 
 use crate::lexeme::{Kind, Lexeme};
 use crate::reference::{is_noncharacter, is_stray_control};
-use crate::{ErrorCode, Observer, ParseError, RawTextMode, Step};
+use crate::{ErrorCode, ParseError, RawTextMode};
 
 /// The standard's white space. CR is in it because newlines are normalised only in decoding.
 macro_rules! space {
@@ -48,8 +50,13 @@ pub(crate) struct Machine {
     pub cdata_allowed: bool,
     /// Whether the input ends where its bytes end.
     pub last: bool,
-    /// Counted from `start`: the `<` that may end the text, or the attribute name being read.
+    /// Counted from `start`: the `<` that may end the text, or the attribute name or character
+    /// reference being read.
     mark: usize,
+    /// The state that follows a character reference.
+    return_state: State,
+    /// The attribute names that earlier observed runs have seen in the unfinished tag.
+    earlier_names: Option<HashSet<String>>,
     /// Where the search for errors in the input stream has got to.
     checked: usize,
 }
@@ -67,6 +74,8 @@ impl Machine {
             cdata_allowed: false,
             last,
             mark: 0,
+            return_state: State::Data,
+            earlier_names: None,
             checked: 0,
         }
     }
@@ -115,9 +124,16 @@ impl Machine {
         Run::<false>::new(self, input, None).run(lanes)
     }
 
-    /// Runs to the next token of a whole input, telling `observer`.
+    /// Runs to the next token or the end of the bytes, telling `observer`.
     pub(crate) fn run_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
-        Run::<true>::new(self, input, Some(observer)).run(false).unwrap_or(Kind::Eof)
+        let mut run = Run::<true>::new(self, input, Some(observer));
+        let kind = run.run(false).unwrap_or(Kind::Eof);
+        if kind == Kind::Pending {
+            run.keep_attribute_names();
+            // Only a lane notes whether text is clean.
+            self.dirty = true;
+        }
+        kind
     }
 }
 
@@ -144,8 +160,6 @@ struct Run<'r, 'o, const OBSERVED: bool> {
     observer: Option<&'r mut (dyn Observer + 'o)>,
     /// Text that a step has ended, to be returned after that step.
     ended_text: Option<Kind>,
-    return_state: State,
-    reference_start: usize,
     attribute_names: Option<HashSet<Cow<'r, str>>>,
 }
 
@@ -156,19 +170,11 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
         input: &'r str,
         observer: Option<&'r mut (dyn Observer + 'o)>,
     ) -> Self {
-        Self {
-            m,
-            input,
-            observer,
-            ended_text: None,
-            return_state: State::Data,
-            reference_start: 0,
-            attribute_names: None,
-        }
+        Self { m, input, observer, ended_text: None, attribute_names: None }
     }
 
     fn run(&mut self, lanes: bool) -> Option<Kind> {
-        let every_step = self.observer.as_ref().is_some_and(|observer| observer.wants_steps());
+        let every_step = self.wants_steps();
         loop {
             if !OBSERVED {
                 self.skip_ahead();
@@ -215,6 +221,11 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
                 return None;
             }
         }
+    }
+
+    #[inline(always)]
+    fn wants_steps(&self) -> bool {
+        OBSERVED && self.observer.as_ref().is_some_and(|observer| observer.wants_steps())
     }
 
     /// `byte` is `None` at the end of the input.

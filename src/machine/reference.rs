@@ -13,12 +13,12 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
         if !OBSERVED {
             return Go::Stay;
         }
-        (self.return_state, self.reference_start) = (self.m.state, self.m.pos);
+        (self.m.return_state, self.m.mark) = (self.m.state, self.here());
         Go::To(CharacterReference)
     }
 
     pub(super) fn reference(&mut self, byte: Option<u8>) -> Go {
-        let back = Go::Reconsume(self.return_state);
+        let back = Go::Reconsume(self.m.return_state);
         // The end of the input acts here like any other character that ends a reference.
         let byte = byte.unwrap_or(b' ');
         match self.m.state {
@@ -54,7 +54,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
                 ),
             },
             _ => {
-                let number = reference::number(&self.input.as_bytes()[self.reference_start..]);
+                let number = reference::number(self.since(self.m.mark));
                 if let Some(code) = number.and_then(|(_, value)| reference::number_error(value)) {
                     self.error(code);
                 }
@@ -65,13 +65,16 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
 
     fn named_reference(&mut self) -> Go {
         let name = self.rest();
+        if !self.m.last && reference::may_go_on(name) {
+            return Go::Wait;
+        }
         let Some((len, _)) = reference::longest_name(name) else {
             return Go::Reconsume(AmbiguousAmpersand);
         };
-        let in_attribute = !matches!(self.return_state, Data | Rcdata);
+        let in_attribute = !matches!(self.m.return_state, Data | Rcdata);
         if name[len - 1] != b';' && !(in_attribute && reference::stays_in_attribute(name, len)) {
             self.error_at(MissingSemicolonAfterCharacterReference, self.m.pos + len);
         }
-        Go::Skip(len, self.return_state)
+        Go::Skip(len, self.m.return_state)
     }
 }

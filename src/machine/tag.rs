@@ -2,6 +2,8 @@
 //!
 //! Only the name and the end are marked. Attributes are split when a caller reads them.
 
+use std::borrow::Cow;
+
 use super::State::*;
 use super::{Go, Run, space};
 use crate::ErrorCode::*;
@@ -83,9 +85,19 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     fn end_attribute_name(&mut self) {
         if OBSERVED {
             let name = unescape::name(&self.input[self.m.start + self.m.mark..self.m.pos], true);
-            if !self.attribute_names.get_or_insert_default().insert(name) {
+            if self.m.earlier_names.as_ref().is_some_and(|names| names.contains(&*name))
+                || !self.attribute_names.get_or_insert_default().insert(name)
+            {
                 self.error(DuplicateAttribute);
             }
+        }
+    }
+
+    /// The bytes have run out, and the input may have moved by the next run.
+    pub(super) fn keep_attribute_names(&mut self) {
+        if let Some(names) = self.attribute_names.take() {
+            let names = names.into_iter().map(Cow::into_owned);
+            self.m.earlier_names.get_or_insert_default().extend(names);
         }
     }
 
@@ -93,7 +105,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
         if Kind::tag(self.m.lexeme.name.start) == Kind::StartTag {
             return Go::Emit(Kind::StartTag);
         }
-        if self.attribute_names.is_some() {
+        if self.attribute_names.is_some() || self.m.earlier_names.is_some() {
             self.error(EndTagWithAttributes);
         }
         if self.m.lexeme.self_closing {

@@ -89,6 +89,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
         self.m.lexeme.name = name_start..self.here();
         self.m.lexeme.slots = Slots::UNKNOWN;
         self.m.lexeme.self_closing = false;
+        self.m.earlier_names = None;
     }
 
     /// The letters after a `</` in raw text, which is in the state `text` if they do not end it.
@@ -114,9 +115,9 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     }
 
     /// One more letter of `name`, which matters only if it has `wanted` letters. Giving up early
-    /// changes no token, and lets a stream pass the letters on.
+    /// changes no token or error, and lets a stream pass the letters on.
     pub(super) fn letter(&self, name: &[u8], wanted: usize, text: State) -> Go {
-        if OBSERVED || name.len() < wanted { Go::Stay } else { Go::Reconsume(text) }
+        if name.len() < wanted || self.wants_steps() { Go::Stay } else { Go::Reconsume(text) }
     }
 }
 
@@ -141,6 +142,14 @@ impl super::Machine {
             state if matches!(state.part(), super::Part::Text | super::Part::Script) => {
                 (Kind::RawText, marked)
             }
+            state if matches!(state.part(), super::Part::Reference) => {
+                let kind = match self.return_state {
+                    Data => Kind::Text,
+                    Rcdata => Kind::RawText,
+                    _ => return None,
+                };
+                (kind, if state == AmbiguousAmpersand { self.pos } else { marked })
+            }
             _ => return None,
         })
     }
@@ -148,6 +157,7 @@ impl super::Machine {
     /// The input has lost its first `len` bytes, which were all emitted.
     pub(crate) fn drop_front(&mut self, len: usize) {
         (self.start, self.pos) = (self.start - len, self.pos - len);
+        self.checked = self.checked.saturating_sub(len);
     }
 
     /// Emits the unfinished text up to `end`, which is settled, and goes on with the rest.

@@ -52,6 +52,11 @@ fn word_len(name: &[u8]) -> usize {
     name.iter().take(LONGEST_NAME).take_while(|byte| byte.is_ascii_alphanumeric()).count()
 }
 
+/// Whether more input could make `name`, which follows an `&`, another name.
+pub(crate) fn may_go_on(name: &[u8]) -> bool {
+    word_len(name) == name.len()
+}
+
 /// The length and text of the longest name that starts `name`.
 pub(crate) fn longest_name(name: &[u8]) -> Option<(usize, &'static str)> {
     let word = word_len(name);
@@ -128,7 +133,7 @@ pub(crate) fn open_ended(text: &[u8]) -> Option<usize> {
     let open = match &text[start + 1..] {
         [b'#'] | [b'#', b'x' | b'X'] => true,
         [b'#', ..] => number(&text[start..]).is_some_and(|(end, _)| start + end == text.len()),
-        name => word_len(name) == name.len(),
+        name => may_go_on(name),
     };
     open.then_some(start)
 }

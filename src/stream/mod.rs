@@ -12,7 +12,8 @@ use crate::encoding::{Choice, Sniffer, Verdict};
 use crate::lexeme::Kind;
 use crate::text_stream::{self, TextStream};
 use crate::{
-    EncodingHints, EncodingSource, Error, Location, Namespace, Options, RawTextMode, Token,
+    EncodingHints, EncodingSource, Error, Location, Namespace, Observer, Options, RawTextMode,
+    Token,
 };
 
 /// A tokenizer that is fed bytes. It does no I/O, so it fits blocking and async code alike.
@@ -170,6 +171,30 @@ impl Stream {
         })
     }
 
+    /// As [`next_token`](Self::next_token), but by the slower state machine alone, which tells
+    /// `observer` of parse errors as it meets them. It tells of no steps.
+    ///
+    /// If every token is read this way, the errors are those of [`parse_errors`](crate::parse_errors)
+    /// wherever the chunks end. The stream keeps none. Their offsets count as those of [`Spanned`]
+    /// do, and stop at `usize::MAX`.
+    ///
+    /// ```
+    /// let (mut stream, mut errors) = (tagsift::Stream::new(), Vec::new());
+    /// for chunk in ["<p><a id=1 i", "d=2>"] {
+    ///     stream.feed(chunk.as_bytes());
+    ///     while stream.next_token_observed(&mut errors)?.is_some() {}
+    /// }
+    /// assert_eq!((errors[0].code.as_str(), errors[0].offset), ("duplicate-attribute", 13));
+    /// # Ok::<(), tagsift::Error>(())
+    /// ```
+    pub fn next_token_observed(
+        &mut self,
+        observer: &mut dyn Observer,
+    ) -> Result<Option<Token<'_>>, Error> {
+        let kind = self.text.advance_observed(observer)?;
+        Ok(self.text.found().token_or_end(kind))
+    }
+
     #[inline(always)]
     fn spanned(&mut self, kind: Kind) -> Spanned<'_> {
         let location = self.text.locate(self.text.lexer.machine.lexeme.span.start);
@@ -195,6 +220,34 @@ impl Stream {
     /// See [`Tokenizer::is_exact`](crate::Tokenizer::is_exact).
     pub fn is_exact(&self) -> bool {
         self.text.lexer.modes.is_exact()
+    }
+
+    /// See [`Tokenizer::set_raw_text_mode`](crate::Tokenizer::set_raw_text_mode). Call it before
+    /// asking for another token. With [`Options::manual`], nothing else switches modes.
+    ///
+    /// ```
+    /// use tagsift::{EncodingHints, Options, RawTextMode, Stream, Token};
+    ///
+    /// let mut stream = Stream::with_options(Options::new().manual(true), EncodingHints::new());
+    /// stream.feed(b"<code>a<b></code>");
+    /// stream.next_token()?;
+    /// stream.set_raw_text_mode(RawTextMode::Rawtext, "code");
+    /// assert_eq!(stream.next_token()?, Some(Token::Character("a<b>".into())));
+    /// # Ok::<(), tagsift::Error>(())
+    /// ```
+    pub fn set_raw_text_mode(&mut self, mode: RawTextMode, end_tag: &str) {
+        self.text.set_text_mode(Some((mode, end_tag)));
+    }
+
+    /// See [`Tokenizer::set_data_mode`](crate::Tokenizer::set_data_mode). Call it before asking for
+    /// another token.
+    pub fn set_data_mode(&mut self) {
+        self.text.set_text_mode(None);
+    }
+
+    /// See [`Tokenizer::set_cdata_allowed`](crate::Tokenizer::set_cdata_allowed).
+    pub fn set_cdata_allowed(&mut self, allowed: bool) {
+        self.text.set_cdata_allowed(allowed);
     }
 }
 

@@ -1,10 +1,12 @@
 //! A stream that feeds itself from an [`io::Read`].
 
+use std::fmt;
 use std::io::{self, Read};
 
 use super::{Spanned, Stream};
-use crate::Token;
 use crate::lexeme::Kind;
+use crate::text_stream::TextStream;
+use crate::{Error, Observer, Token};
 
 const CHUNK: usize = 64 << 10;
 
@@ -40,16 +42,26 @@ impl<R: Read> Reader<R> {
     ///
     /// # Errors
     ///
-    /// What reading gives, or [`InvalidData`](io::ErrorKind::InvalidData) around an [`Error`](crate::Error).
+    /// What reading gives, or [`InvalidData`](io::ErrorKind::InvalidData) around an [`Error`].
     #[inline]
     pub fn next_token(&mut self) -> io::Result<Option<Token<'_>>> {
-        Ok(self.advance()?.map(|kind| self.stream.text.found().token(kind)))
+        Ok(self.advance(TextStream::advance)?.map(|kind| self.stream.text.found().token(kind)))
     }
 
     /// As [`next_token`](Self::next_token), with the token's place.
     #[inline]
     pub fn next_spanned(&mut self) -> io::Result<Option<Spanned<'_>>> {
-        Ok(self.advance()?.map(|kind| self.stream.spanned(kind)))
+        Ok(self.advance(TextStream::advance)?.map(|kind| self.stream.spanned(kind)))
+    }
+
+    /// As [`next_token`](Self::next_token), telling `observer` of parse errors as
+    /// [`Stream::next_token_observed`] does.
+    pub fn next_token_observed(
+        &mut self,
+        observer: &mut dyn Observer,
+    ) -> io::Result<Option<Token<'_>>> {
+        let kind = self.advance(|text| text.advance_observed(observer))?;
+        Ok(kind.map(|kind| self.stream.text.found().token(kind)))
     }
 
     /// The stream, for what it knows of the document.
@@ -57,10 +69,24 @@ impl<R: Read> Reader<R> {
         &self.stream
     }
 
+    /// The stream, to switch its mode with [`Stream::set_raw_text_mode`] and the like.
+    pub fn stream_mut(&mut self) -> &mut Stream {
+        &mut self.stream
+    }
+
+    /// The source. What was read from it past the last token is lost.
+    pub fn into_inner(self) -> R {
+        self.source
+    }
+
+    /// Reads until `find` has a token.
     #[inline(always)]
-    fn advance(&mut self) -> io::Result<Option<Kind>> {
+    fn advance(
+        &mut self,
+        mut find: impl FnMut(&mut TextStream) -> Result<Kind, Error>,
+    ) -> io::Result<Option<Kind>> {
         loop {
-            match self.stream.text.advance() {
+            match find(&mut self.stream.text) {
                 Ok(Kind::Pending) => self.fill()?,
                 Ok(Kind::Eof) => return Ok(None),
                 Ok(kind) => return Ok(Some(kind)),
@@ -77,5 +103,11 @@ impl<R: Read> Reader<R> {
             Err(error) => return Err(error),
         }
         Ok(())
+    }
+}
+
+impl<R> fmt::Debug for Reader<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Reader").field("stream", &self.stream).finish_non_exhaustive()
     }
 }

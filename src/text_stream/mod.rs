@@ -10,7 +10,7 @@ pub(crate) use bounds::MAX_TOKEN_LEN;
 use crate::lexeme::{Found, Kind};
 use crate::lexer::Lexer;
 use crate::location::Counter;
-use crate::{Error, Location, Options, Token};
+use crate::{Error, Location, Observer, Options, ParseError, RawTextMode, Token};
 
 pub(crate) struct TextStream {
     pub lexer: Lexer,
@@ -92,10 +92,31 @@ impl TextStream {
     #[inline(always)]
     pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
         let kind = self.lexer.advance(&self.buffer.as_str());
+        self.within_bounds(kind)
+    }
+
+    /// As [`advance`](Self::advance), telling `observer` of parse errors.
+    pub(crate) fn advance_observed(&mut self, observer: &mut dyn Observer) -> Result<Kind, Error> {
+        let mut errors = InDocument { observer, base: self.bounds.base };
+        let kind = self.lexer.advance_observed(&self.buffer, &mut errors);
+        self.within_bounds(kind)
+    }
+
+    #[inline(always)]
+    fn within_bounds(&mut self, kind: Kind) -> Result<Kind, Error> {
         match self.bounds.check(&mut self.lexer, &self.buffer, kind) {
             Kind::Eof => self.bounds.outcome(Kind::Eof),
             kind => Ok(kind),
         }
+    }
+
+    /// Reads on as raw text up to an end tag, or with `None` as markup.
+    pub(crate) fn set_text_mode(&mut self, raw: Option<(RawTextMode, &str)>) {
+        self.lexer.set_text_mode(&self.buffer, raw);
+    }
+
+    pub(crate) fn set_cdata_allowed(&mut self, allowed: bool) {
+        self.lexer.set_cdata_allowed(&self.buffer, allowed);
     }
 
     #[inline(always)]
@@ -107,5 +128,18 @@ impl TextStream {
     pub(crate) fn span(&self) -> Range<u64> {
         let span = &self.lexer.machine.lexeme.span;
         self.bounds.base + span.start as u64..self.bounds.base + span.end as u64
+    }
+}
+
+/// Passes errors on with their offsets in the document. The machine knows only those in the buffer.
+struct InDocument<'o> {
+    observer: &'o mut dyn Observer,
+    base: u64,
+}
+
+impl Observer for InDocument<'_> {
+    fn error(&mut self, error: ParseError) {
+        let offset = usize::try_from(self.base + error.offset as u64).unwrap_or(usize::MAX);
+        self.observer.error(ParseError { offset, ..error });
     }
 }

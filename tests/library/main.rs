@@ -10,6 +10,7 @@ mod simd;
 mod stream;
 mod suite;
 mod syntax;
+mod token_writer;
 mod tree_construction;
 
 use serde_json::Value;

@@ -68,6 +68,11 @@ proptest! {
     }
 
     #[test]
+    fn tokens_can_be_written_back(html in document(), scripting: bool) {
+        written_tokens_read_back(&html, Options::new().scripting(scripting));
+    }
+
+    #[test]
     fn references_are_decoded_as_by_html5ever(text in document()) {
         references_match_html5ever(&text);
     }

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 
-use tagsift::{EncodingHints, Error, Options, Reader, Stream, Token};
-use tagsift_testkit::data;
+use tagsift::{EncodingHints, Error, Options, RawTextMode, Reader, Stream, Token};
 use tagsift_testkit::properties::chunks_change_nothing;
+use tagsift_testkit::{data, soup};
 
 use crate::show;
+use crate::suite::split_everywhere;
 
 fn feed(stream: &mut Stream, bytes: &[u8]) -> Result<Vec<String>, Error> {
     stream.feed(bytes);
@@ -49,10 +50,21 @@ fn long_text_comes_in_pieces_whatever_the_limit() {
         ("<script><!--<", "a"),
         ("", "<"),
         ("", "\r"),
+        ("&", "a"),
+        ("<title>&", "a"),
+        ("", "&#1"),
     ] {
         let mut stream = Stream::new().max_token_len(100);
+        let mut observed = Stream::new().max_token_len(100);
+        let mut count_observed = |text: &str| {
+            observed.feed(text.as_bytes());
+            let next = || observed.next_token_observed(&mut Vec::new()).unwrap().map(drop);
+            std::iter::from_fn(next).count()
+        };
         feed(&mut stream, opening.as_bytes()).unwrap();
+        count_observed(opening);
         for _ in 0..5 {
+            assert_eq!(count_observed(&filler.repeat(5000)), 1, "{opening}{filler}");
             assert_eq!(
                 feed(&mut stream, filler.repeat(5000).as_bytes()).unwrap().len(),
                 1,
@@ -118,6 +130,54 @@ fn a_reader_retries_when_interrupted_and_passes_other_errors_on() {
     ]));
     assert_eq!(reader.next_token().unwrap(), Some(Token::Comment("".into())));
     assert_eq!(reader.next_token().unwrap_err().kind(), io::ErrorKind::TimedOut);
+}
+
+#[test]
+fn a_reader_reports_errors_and_gives_its_source_back() {
+    let mut reader = Reader::new(io::Cursor::new("</a b").chain(&b" b>&not"[..]));
+    let mut errors = Vec::new();
+    while reader.next_token_observed(&mut errors).unwrap().is_some() {}
+    assert_eq!(
+        Vec::from_iter(errors.iter().map(|it| (it.code.as_str(), it.offset))),
+        [
+            ("duplicate-attribute", 7),
+            ("end-tag-with-attributes", 7),
+            ("missing-semicolon-after-character-reference", 12)
+        ]
+    );
+    assert!(format!("{reader:?}").starts_with("Reader { stream: Stream {"));
+    assert_eq!(reader.into_inner().into_inner().0.position(), 5);
+}
+
+#[test]
+fn a_manual_stream_obeys_its_caller_wherever_a_chunk_ends() {
+    let html = b"<script><![CDATA[x]]><b>&lt;<i></B><![CDATA[y]]><u><s>";
+    for at in 0..html.len() {
+        let stream = Stream::with_options(Options::new().manual(true), EncodingHints::new());
+        let mut reader = Reader::with_stream(html[..at].chain(&html[at..]), stream);
+        let mut tokens = Vec::new();
+        while let Some(token) = reader.next_token().unwrap() {
+            tokens.extend(show([token]));
+            let stream = reader.stream_mut();
+            match tokens.last().unwrap().as_str() {
+                "<b>" => stream.set_raw_text_mode(RawTextMode::Rcdata, "B"),
+                "</b>" => stream.set_cdata_allowed(false),
+                "<u>" => {
+                    stream.set_raw_text_mode(RawTextMode::Plaintext, "");
+                    stream.set_data_mode();
+                }
+                _ => {}
+            }
+        }
+        assert_eq!(tokens.join(" "), "<script> [[x]] <b> '<<i>' </b> <!--[CDATA[y]]--> <u> <s>");
+    }
+}
+
+#[test]
+fn soups_give_the_same_at_every_split() {
+    for (html, setup) in soup::for_a_test().step_by(100) {
+        split_everywhere(&html, setup.options());
+    }
 }
 
 #[test]

@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 use tagsift::{Encoding, EncodingHints, Locator, Namespace, Options, RawTextMode, Token};
-use tagsift_testkit::properties::{chunks_change_nothing, manual, shortcuts_change_nothing};
+use tagsift_testkit::properties::{
+    chunks_change_nothing, manual, shortcuts_change_nothing, written_tokens_read_back,
+};
 use tagsift_testkit::{data, plain};
 
 use crate::own_cases;
@@ -49,13 +51,14 @@ fn run(input: &str, state: &str, last_start_tag: &str) -> (Value, Vec<Value>) {
         None => Options::new().manual(!opening.is_empty()),
     };
     split_everywhere(&html, options);
+    written_tokens_read_back(&html, options);
     if !last_start_tag.is_empty() {
         split_everywhere(&format!("<{last_start_tag}>{input}"), Options::new());
     }
     (plain::to_json(&tokens), errors.collect())
 }
 
-fn split_everywhere(html: &str, options: Options) {
+pub(crate) fn split_everywhere(html: &str, options: Options) {
     let utf8 = EncodingHints::new().force(Encoding::for_label(b"utf-8").unwrap());
     chunks_change_nothing(html.as_bytes(), &[1], options, EncodingHints::new());
     for at in 1..html.len() {

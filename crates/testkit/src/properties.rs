@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use tagsift::{
     EncodingHints, Location, Locator, Namespace, Options, RawTextMode, SimdLevel, Stream, Token,
-    Tokenizer,
+    TokenWriter, Tokenizer,
 };
 
 use crate::oracle::{self, Setup, Start};
@@ -192,8 +192,8 @@ pub fn shortcuts_change_nothing(input: &str, options: Options, start: Start) {
     }
 }
 
-/// A stream that is fed `bytes` in chunks of `sizes`, repeated, gives the encoding, tokens, spans
-/// and locations of the whole.
+/// A stream that is fed `bytes` in chunks of `sizes`, repeated, gives the encoding, tokens, spans,
+/// locations and parse errors of the whole.
 pub fn chunks_change_nothing(
     bytes: &[u8],
     sizes: &[usize],
@@ -209,13 +209,9 @@ pub fn chunks_change_nothing(
     // `next_token` builds its tokens in another way.
     let mut twin = Stream::with_options(options, hints);
     let mut found: Vec<Placed> = Vec::new();
-    let (mut rest, mut sizes, mut finished) = (bytes, sizes.iter().cycle(), false);
-    while !finished {
-        finished = rest.is_empty();
-        let chunk;
-        (chunk, rest) = rest.split_at(rest.len().min(sizes.next().map_or(1, |&size| size.max(1))));
+    for chunk in chunks(bytes, sizes) {
         for stream in [&mut stream, &mut twin] {
-            if finished { stream.finish() } else { stream.feed(chunk) }
+            if chunk.is_empty() { stream.finish() } else { stream.feed(chunk) }
         }
         while let Some(next) = stream.next_spanned().unwrap() {
             assert_eq!(twin.next_token().unwrap().as_ref(), Some(&next.token), "{text:?}");
@@ -250,6 +246,64 @@ pub fn chunks_change_nothing(
         }
     }
     assert_same(&found, &expected, "a stream", text);
+    chunks_change_no_error(bytes, sizes, options, hints, text);
+}
+
+/// The chunks of `bytes`, and then an empty one.
+fn chunks<'a>(mut bytes: &'a [u8], sizes: &[usize]) -> impl Iterator<Item = &'a [u8]> {
+    let mut sizes = sizes.iter().cycle();
+    let next = move || {
+        let size = sizes.next().map_or(1, |&size| size.max(1));
+        bytes.split_off(..size.min(bytes.len())).filter(|chunk| !chunk.is_empty())
+    };
+    std::iter::from_fn(next).chain([&[][..]])
+}
+
+/// `text` is `bytes`, decoded. A stream that is observed only now and then gives the same tokens.
+fn chunks_change_no_error(
+    bytes: &[u8],
+    sizes: &[usize],
+    options: Options,
+    hints: EncodingHints,
+    text: &str,
+) {
+    let (mut whole, mut expected_errors) = (Tokenizer::with_options(text, options), Vec::new());
+    let expected = plain::collect(whole.clone());
+    while whole.next_token_observed(&mut expected_errors) != Token::Eof {}
+
+    for pattern in [&[true][..], &[true, false, false, true, false]] {
+        let mut stream = Stream::with_options(options, hints);
+        let (mut tokens, mut errors, mut observed) =
+            (Vec::new(), Vec::new(), pattern.iter().cycle());
+        for chunk in chunks(bytes, sizes) {
+            if chunk.is_empty() {
+                stream.finish()
+            } else {
+                stream.feed(chunk)
+            }
+            while let Some(token) = match observed.next() {
+                Some(true) => stream.next_token_observed(&mut errors).unwrap(),
+                _ => stream.next_token().unwrap(),
+            } {
+                tokens.push(token.into_owned());
+            }
+        }
+        assert_same(&plain::collect(tokens), &expected, ("an observed stream", pattern), text);
+        if pattern == [true] {
+            assert_same(&errors, &expected_errors, "a stream's errors", text);
+        }
+    }
+}
+
+/// The tokens of `input`, written as HTML, read back as themselves.
+pub fn written_tokens_read_back(input: &str, options: Options) {
+    let tokens: Vec<_> = Tokenizer::with_options(input, options).collect();
+    let (mut writer, mut html) = (TokenWriter::with_options(options), String::new());
+    for token in &tokens {
+        assert_eq!(writer.write(token, &mut html), Ok(()), "{token:?} of {input:?}");
+    }
+    let read: Vec<_> = Tokenizer::with_options(&html, options).collect();
+    assert_same(&read, &tokens, "what was written", input);
 }
 
 /// References are decoded as html5ever decodes them, in text and in attribute values.

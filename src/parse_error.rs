@@ -1,50 +1,6 @@
-//! Watching the state machine: its parse errors and its steps.
+//! The ways in which input can break the rules of the standard's tokenizer.
 
 use std::fmt;
-
-use crate::{State, Token, Tokenizer};
-
-/// Is told what the state machine does during [`Tokenizer::next_token_observed`].
-pub trait Observer {
-    /// The input breaks a rule of the standard. Tokenizing goes on, as in a browser.
-    fn error(&mut self, error: ParseError) {
-        let _ = error;
-    }
-
-    /// Whether to call [`step`](Self::step), which makes the machine visit every character.
-    fn wants_steps(&self) -> bool {
-        false
-    }
-
-    /// The machine took a step.
-    fn step(&mut self, step: Step) {
-        let _ = step;
-    }
-}
-
-/// Collects the errors.
-impl Observer for Vec<ParseError> {
-    fn error(&mut self, error: ParseError) {
-        self.push(error);
-    }
-}
-
-/// One step of the state machine.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Step {
-    /// The byte offset of `character`.
-    pub offset: usize,
-    /// What the machine looked at, with CR and CRLF as LF; `None` at the end of the input.
-    pub character: Option<char>,
-    /// The state before.
-    pub from: State,
-    /// The state after.
-    pub to: State,
-    /// The bytes consumed: none if the next state looks at `character` again, and several for a
-    /// keyword or the name of a character reference.
-    pub consumed: usize,
-}
 
 /// A [parse error](https://html.spec.whatwg.org/multipage/parsing.html#parse-errors) of the tokenizer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,19 +10,6 @@ pub struct ParseError {
     pub code: ErrorCode,
     /// The byte offset of the character at which the machine noticed.
     pub offset: usize,
-}
-
-/// Every parse error in `input`, in source order.
-///
-/// ```
-/// let errors = tagsift::parse_errors("<a id=1 id=2>");
-/// assert_eq!((errors[0].code.as_str(), errors[0].offset), ("duplicate-attribute", 10));
-/// ```
-pub fn parse_errors(input: &str) -> Vec<ParseError> {
-    let mut tokenizer = Tokenizer::new(input);
-    let mut errors = Vec::new();
-    while tokenizer.next_token_observed(&mut errors) != Token::Eof {}
-    errors
 }
 
 macro_rules! error_codes {
