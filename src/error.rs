@@ -35,11 +35,11 @@ pub enum Error {
         /// Where the token starts that went past the limit.
         offset: u64,
     },
-    /// The DOM would have more nodes than the caller allows.
-    TooManyNodes {
+    /// The DOM would take more memory than the caller allows.
+    TreeTooLarge {
         /// Where the token starts that went past the limit.
         offset: u64,
-        /// In nodes.
+        /// In bytes.
         limit: usize,
     },
     /// So many elements are left open that matching tags against them would take quadratic time.
@@ -77,8 +77,8 @@ impl fmt::Display for Error {
                 "at byte {offset}, unclosed formatting elements have been reopened so often that \
                  the DOM would dwarf the document"
             ),
-            Self::TooManyNodes { offset, limit } => {
-                write!(f, "at byte {offset}, the DOM has more than the limit of {limit} nodes")
+            Self::TreeTooLarge { offset, limit } => {
+                write!(f, "at byte {offset}, the DOM takes more than the limit of {limit} bytes")
             }
             Self::TooManySteps { offset } => write!(
                 f,

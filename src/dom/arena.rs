@@ -95,7 +95,16 @@ impl Record {
     pub(super) fn is_detached(&self) -> bool {
         self.marks.has(Marks::DETACHED)
     }
+
+    /// Whether text that comes right after this record, in `parent`, is joined to it.
+    #[inline(always)]
+    pub(super) fn takes_text_of(&self, parent: NodeId) -> bool {
+        self.class == Class::Text && self.parent == parent && !self.is_detached()
+    }
 }
+
+/// What a string takes besides its text: its place in the table, and the allocator's smallest block.
+const STRING_COST: usize = size_of::<String>() + 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Arena {
@@ -103,6 +112,8 @@ pub(super) struct Arena {
     /// Where the attributes of a tag lie, as the lexer found them. The first has no attributes.
     pub slots: Vec<Slots>,
     pub strings: Vec<String>,
+    /// About what those take.
+    pub string_bytes: usize,
     /// The attributes of an `html` or `body` that had several start tags.
     pub merged: Vec<Attributes<'static>>,
 }
@@ -118,34 +129,33 @@ impl Arena {
     #[inline(always)]
     pub(super) fn push_text(&mut self, text: Record, input: &str) {
         match self.records.last() {
-            Some(last)
-                if last.class == Class::Text
-                    && last.parent == text.parent
-                    && !last.is_detached() =>
-            {
-                self.join_text(text, input);
+            Some(last) if last.takes_text_of(text.parent) => {
+                self.join_text(self.records.len() - 1, text, input);
             }
             _ => self.records.push(text),
         }
     }
 
+    /// Appends `more` to the text at `index`.
     #[cold]
-    fn join_text(&mut self, more: Record, input: &str) {
+    pub(super) fn join_text(&mut self, index: usize, more: Record, input: &str) {
         let more = match more.form {
             Data::Stored => std::mem::take(&mut self.strings[more.data as usize]).into(),
             _ => written_text(&more, input),
         };
-        let Some(mut text) = self.records.pop() else { return };
+        let mut text = self.records[index];
         if text.form != Data::Stored {
             let first = written_text(&text, input).into_owned();
             self.store(&mut text, first);
         }
         self.strings[text.data as usize].push_str(&more);
-        self.records.push(text);
+        self.string_bytes += more.len();
+        self.records[index] = text;
     }
 
     pub(super) fn store(&mut self, record: &mut Record, string: String) {
         (record.form, record.data) = (Data::Stored, self.strings.len() as u32);
+        self.string_bytes += STRING_COST + string.len();
         self.strings.push(string);
     }
 
@@ -198,6 +208,11 @@ impl Arena {
             }
         }
         records[0].end = records.len() as NodeId;
+    }
+
+    /// About how many bytes are in use.
+    pub(super) fn memory(&self) -> usize {
+        size_of_val(&*self.records) + size_of_val(&*self.slots) + self.string_bytes
     }
 
     /// The bytes that the two tables which grow with every page have reserved.

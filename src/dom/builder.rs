@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::arena::{Arena, Class, Data, Marks, Record};
 use super::foreign_names;
-use super::reorder::{Move, UNPLACED, reorder};
+use super::reorder::{self, Move, UNPLACED, reorder};
 use crate::attributes::Source;
 use crate::attributes::slots::Slots;
 use crate::element::Element;
@@ -63,6 +63,12 @@ impl<'a> Builder<'a> {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.arena.records.len() + self.trailing.len()
+    }
+
+    /// The bytes that the nodes so far take, with what [`finish`](Self::finish) will need for them.
+    pub(super) fn memory(&self) -> usize {
+        let edges = if self.moves.is_empty() { 0 } else { self.len() * reorder::NODE_COST };
+        self.arena.memory() + 2 * size_of_val(&*self.trailing) + size_of_val(&*self.moves) + edges
     }
 
     #[inline]

@@ -89,6 +89,12 @@ impl<'a> Document<'a> {
         self.arena.records.len()
     }
 
+    /// About how many bytes the tree takes, without its input: 24 for a node, 32 more for a tag with
+    /// attributes, and any text that the input does not hold in one piece.
+    pub fn memory(&self) -> usize {
+        self.arena.memory()
+    }
+
     /// The input, which [`Node::offset`] counts in.
     #[inline]
     pub fn source(&self) -> &str {

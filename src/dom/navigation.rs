@@ -97,8 +97,21 @@ impl<'d> Node<'d> {
     /// Every node inside this one, in document order.
     #[inline]
     pub fn descendants(self) -> impl Iterator<Item = Self> + use<'d> {
-        let (document, mut index) = (self.document, self.index + 1);
-        let records = &document.arena.records[..self.record.end as usize];
+        self.attached(self.index + 1, self.record.end)
+    }
+
+    /// Every node that starts after this one has ended, in document order. In a template's content,
+    /// those after the template follow.
+    #[inline]
+    pub fn following(self) -> impl Iterator<Item = Self> + use<'d> {
+        self.attached(self.record.end, self.document.root().record.end)
+    }
+
+    /// The nodes from `index` on, short of `end`, without what is detached.
+    #[inline]
+    fn attached(self, mut index: u32, end: u32) -> impl Iterator<Item = Self> + use<'d> {
+        let document = self.document;
+        let records = &document.arena.records[..end as usize];
         std::iter::from_fn(move || {
             loop {
                 let record = records.get(index as usize)?;

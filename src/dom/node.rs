@@ -93,6 +93,15 @@ impl<'d> Node<'d> {
         }
     }
 
+    /// Whether this is an element with any attribute.
+    #[inline(always)]
+    pub fn has_attributes(self) -> bool {
+        match (self.record.class, self.record.form) {
+            (Class::Element(_), Data::Plain) => self.record.data != 0,
+            _ => !self.written_attributes().is_empty(),
+        }
+    }
+
     /// Whether an element has an attribute of one of these names, in one pass that decodes nothing.
     #[inline(always)]
     pub fn has_any_attribute<const N: usize>(self, names: [&str; N]) -> bool {

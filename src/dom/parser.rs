@@ -14,6 +14,9 @@ use crate::{Error, Namespace, Options, Token};
 /// as long as its source.
 const MAX_LEN: usize = 512 << 20;
 
+/// The memory that a tree takes is added up once in this many nodes.
+const NODES_BETWEEN_CHECKS: usize = 1 << 10;
+
 /// The bytes of copied elements that a document may hold after `offset` bytes of input.
 fn max_copied(offset: usize) -> usize {
     offset.saturating_mul(16).saturating_add(8 << 20)
@@ -34,7 +37,7 @@ pub struct Parser {
     options: Options,
     quirks_mode: Option<QuirksMode>,
     is_xhtml: bool,
-    max_nodes: usize,
+    max_memory: usize,
 }
 
 impl Default for Parser {
@@ -48,7 +51,7 @@ impl Parser {
     /// `options` give the scripting flag and the context of a fragment.
     #[inline]
     pub fn new(options: Options) -> Self {
-        Self { options, quirks_mode: None, is_xhtml: false, max_nodes: usize::MAX }
+        Self { options, quirks_mode: None, is_xhtml: false, max_memory: usize::MAX }
     }
 
     /// Use this mode whatever the DOCTYPE says, as for a fragment of a document in quirks mode.
@@ -64,11 +67,11 @@ impl Parser {
         Self { is_xhtml, ..self }
     }
 
-    /// Refuse a document of more nodes than this, with [`Error::TooManyNodes`]. A node takes about 40
-    /// bytes on real pages, and up to about 200 while the tree is built.
+    /// Refuse a document whose tree takes more bytes than this, with [`Error::TreeTooLarge`]. That is
+    /// its [`Document::memory`] and what is needed to build it. It is checked every 1,024 nodes.
     #[must_use]
-    pub fn max_nodes(self, max_nodes: usize) -> Self {
-        Self { max_nodes, ..self }
+    pub fn max_memory(self, max_memory: usize) -> Self {
+        Self { max_memory, ..self }
     }
 
     /// Builds the tree of `html`, which the document borrows or owns. See [`Document::parse`].
@@ -105,7 +108,7 @@ impl Parser {
         if input.starts_with('\u{FEFF}') {
             lexer.machine.take(Kind::Pending, '\u{FEFF}'.len_utf8(), false);
         }
-        let mut in_lane = false;
+        let (mut in_lane, mut next_check) = (false, NODES_BETWEEN_CHECKS);
         loop {
             let kind = lexer.advance(&input);
             let token = lexer.found(input);
@@ -114,7 +117,7 @@ impl Parser {
                 && match kind {
                     Kind::Text => tracker.append_well_nested(token),
                     Kind::StartTag => {
-                        tracker.sink.len() < self.max_nodes
+                        tracker.sink.len() < next_check
                             && tracker.open_well_nested(token.tag_name(), token)
                     }
                     Kind::EndTag => tracker.close_well_nested(token.tag_name()),
@@ -122,6 +125,10 @@ impl Parser {
                 };
             if !is_taken {
                 in_lane = self.follow(&mut tracker, &mut lexer, input)?;
+                if tracker.sink.len() >= next_check || kind == Kind::Eof {
+                    self.check_memory(&tracker)?;
+                    next_check = tracker.sink.len() + NODES_BETWEEN_CHECKS;
+                }
                 if kind == Kind::Eof {
                     break;
                 }
@@ -134,10 +141,16 @@ impl Parser {
         let arena = builder.finish();
         let mut document = Document::new(html, arena, quirks_mode, options.scripting);
         if has_selected_content {
-            selected_content::fill(&mut document, allowance, self.max_nodes)?;
+            selected_content::fill(&mut document, allowance, self.max_memory)?;
         }
         document.trim();
         Ok(document)
+    }
+
+    fn check_memory(&self, tracker: &Tracker<Builder>) -> Result<(), Error> {
+        let (offset, limit) = (tracker.sink.offset as u64, self.max_memory);
+        let fits = tracker.memory() + tracker.sink.memory() <= limit;
+        if fits { Ok(()) } else { Err(Error::TreeTooLarge { offset, limit }) }
     }
 
     /// Shows the last token to the tracker and has the lexer obey it. Returns whether the next token
@@ -164,9 +177,6 @@ impl Parser {
         lexer.set_cdata_allowed(input, self.is_xhtml || tracker.namespace() != Namespace::Html);
         if tracker.sink.copied > max_copied(offset) {
             return Err(Error::TooManyCopies { offset: offset as u64 });
-        }
-        if tracker.sink.len() > self.max_nodes {
-            return Err(Error::TooManyNodes { offset: offset as u64, limit: self.max_nodes });
         }
         if tracker.is_overdrawn() {
             return Err(Error::TooManySteps { offset: offset as u64 });

@@ -4,7 +4,7 @@
 //! A browser does that while it parses. Without scripts, only the last copy can be seen.
 
 use super::arena::{Class, Data, Marks};
-use super::reorder::{Move, reorder};
+use super::reorder::{self, Move, reorder};
 use super::{Document, Edge, Element, Node, NodeId, NodeKind};
 use crate::Error;
 use crate::tree_construction::Place;
@@ -13,9 +13,10 @@ use crate::tree_construction::Place;
 pub(super) fn fill(
     document: &mut Document,
     mut allowance: usize,
-    max_nodes: usize,
+    max_memory: usize,
 ) -> Result<(), Error> {
-    let (mut jobs, mut nodes) = (Vec::new(), document.node_count());
+    let mut jobs = Vec::new();
+    let mut memory = document.memory() + document.node_count() * reorder::NODE_COST;
     for select in outermost_selects(document) {
         let Parts { option: Some(option), targets } = Parts::of(select) else { continue };
         let copied = &document.arena.records[option.id().index() + 1..option.record.end as usize];
@@ -24,9 +25,9 @@ pub(super) fn fill(
         for target in targets {
             let offset = target.offset() as u64;
             allowance = allowance.checked_sub(weight).ok_or(Error::TooManyCopies { offset })?;
-            nodes += copied.len();
-            if nodes > max_nodes {
-                return Err(Error::TooManyNodes { offset, limit: max_nodes });
+            memory += weight + copied.len() * reorder::NODE_COST;
+            if memory > max_memory {
+                return Err(Error::TreeTooLarge { offset, limit: max_memory });
             }
             jobs.push((option.id(), target.id()));
         }

@@ -42,7 +42,8 @@ impl EncodingHints {
         Self { http: kind.and_then(|kind| kind.encoding()), xhtml, ..self }
     }
 
-    /// The encoding that whoever fetched the document found it to have. It wins over the header.
+    /// The encoding that whoever fetched the document found it to have. It wins over what
+    /// the document declares, but not over the header, which a browser obeys.
     #[must_use]
     pub fn identified(self, encoding: &'static Encoding) -> Self {
         Self { identified: Some(encoding), ..self }

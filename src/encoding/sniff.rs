@@ -132,7 +132,7 @@ impl Sniffer {
 
     /// What is decided without reading any markup.
     fn before_reading(&self, start: &[u8], last: bool) -> Option<Verdict> {
-        let mut labels = [self.hints.identified, self.hints.http].into_iter().flatten();
+        let mut labels = [self.hints.http, self.hints.identified].into_iter().flatten();
         let label = labels.find(|label| self.hints.allows(label));
         let given = (self.hints.forced.map(|forced| choose(forced, EncodingSource::Forced)))
             .or(label.map(|label| choose(label, EncodingSource::Http)));

@@ -106,6 +106,11 @@ impl<S: Sink> Tracker<S> {
         tracker
     }
 
+    /// The bytes that the open elements take, without the sink.
+    pub(crate) fn memory(&self) -> usize {
+        self.stack.len() * size_of::<Open>() + size_of_val(&*self.formatting)
+    }
+
     /// [Parsing HTML fragments](https://html.spec.whatwg.org/multipage/parsing.html#parsing-html-fragments).
     fn enter_fragment(&mut self, context: Open) {
         self.context = Some(context);

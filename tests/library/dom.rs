@@ -188,14 +188,20 @@ fn searches_that_would_take_quadratic_time_are_an_error() {
 }
 
 #[test]
-fn a_caller_may_limit_the_nodes() {
-    let html = "<p>x".repeat(10);
-    assert_eq!(Parser::default().max_nodes(24).parse(&html).unwrap().node_count(), 24);
-    let shown =
-        "<select><selectedcontent></selectedcontent><option>".to_owned() + &"<br>".repeat(9);
-    for html in [html, "x".to_owned() + &"<br>".repeat(20), shown] {
-        let refused = Parser::default().max_nodes(23).parse(&html);
-        assert!(matches!(refused, Err(Error::TooManyNodes { limit: 23, .. })));
+fn a_caller_may_limit_the_memory() {
+    let parser = Parser::default().max_memory(100_000);
+    assert_eq!(parser.parse("<p>x".repeat(2000)).unwrap().memory(), 4004 * 24 + 32);
+    for (start, unit, count) in [
+        ("", "<p>x", 2100),
+        ("x", "<br>", 4200),
+        ("", "<br a>", 2000),
+        ("", "<div>", 2500),
+        ("", "<p>x</a>y", 1000),
+        ("<table>x", "<td>x", 1500),
+        ("<select><selectedcontent></selectedcontent><option>", "<br>", 1500),
+    ] {
+        let refused = parser.parse(start.to_owned() + &unit.repeat(count));
+        assert!(matches!(refused, Err(Error::TreeTooLarge { limit: 100_000, .. })), "{unit}");
     }
 }
 

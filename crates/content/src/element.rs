@@ -170,6 +170,9 @@ impl Look {
             Some(Namespace::Svg) => svg(node),
             Some(Namespace::MathMl) => math_ml(node),
             _ if node.element() == Element::Noscript && node.document().is_scripting() => UNREAD,
+            _ if matches!(node.element(), Element::Rt | Element::Rtc) && !is_in_ruby(node) => {
+                INLINE
+            }
             _ => HTML[node.element() as usize],
         };
         let is_unread = look == UNREAD;
@@ -228,10 +231,20 @@ fn is_hidden_by_attribute(node: Node) -> bool {
             })
 }
 
+/// Outside `ruby`, a reading is drawn as ordinary text. The limit keeps the time linear.
+fn is_in_ruby(node: Node) -> bool {
+    node.ancestors().take(16).any(|ancestor| ancestor.is_html(Element::Ruby))
+}
+
 /// Controls and preformatted text keep their lines under `display: inline`.
 fn stays_block(node: Node) -> bool {
-    matches!(node.element(), Element::Option | Element::Select)
-        || HTML[node.element() as usize].white_space.is_some()
+    matches!(node.element(), Element::Option | Element::Select) || is_code_block(node.element())
+}
+
+/// Whether this element of HTML keeps its white space, as `pre` does.
+#[inline]
+pub(crate) fn is_code_block(element: Element) -> bool {
+    HTML[element as usize].white_space.is_some()
 }
 
 /// React sends late content as `<div hidden id="S:0">` or `<table hidden><tbody id="S:0">`, and a

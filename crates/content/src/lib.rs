@@ -15,6 +15,7 @@
 #[cfg(feature = "url")]
 mod base;
 mod element;
+mod link;
 mod main_content;
 mod markdown;
 mod metadata;
@@ -22,12 +23,14 @@ mod node_set;
 mod options;
 mod shadow;
 mod style;
+mod table;
 mod text;
 mod walk;
 mod writer;
 
 #[cfg(feature = "url")]
-pub use base::Base;
+pub use base::{Base, NotAnAddress};
+pub use link::LinkTexts;
 #[cfg(feature = "training")]
 #[doc(hidden)]
 pub use main_content::training;
@@ -36,8 +39,8 @@ pub use markdown::{TooLong, markdown};
 pub use metadata::{Metadata, metadata};
 pub use node_set::NodeSet;
 pub use options::{Options, Resolve};
-pub use shadow::shadow_root;
-pub use text::{collapse, line, push_link_text, text};
+pub use shadow::{shadow_root, shadow_roots};
+pub use text::{collapse, line, text};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/content.md")]

@@ -6,6 +6,7 @@ use tagsift::dom::{Element, Node};
 
 use crate::NodeSet;
 use crate::element::{Look, WhiteSpace};
+use crate::shadow::Slots;
 
 /// Makes the URLs of links and images absolute.
 pub trait Resolve {
@@ -48,6 +49,8 @@ pub struct Options<'a> {
     pub(crate) dropped: Option<&'a NodeSet>,
     /// Whether every `a` is dropped too.
     pub(crate) drops_links: bool,
+    /// Those of the shadow roots in which the node that is read may lie.
+    pub(crate) slots: Option<&'a Slots>,
     /// That of the ancestors of the node that is read.
     pub(crate) white_space: WhiteSpace,
     pub(crate) links: bool,
@@ -62,6 +65,7 @@ impl<'a> Options<'a> {
             hidden: Hidden::OmitUnlessMost,
             dropped: None,
             drops_links: false,
+            slots: None,
             white_space: WhiteSpace::Collapse,
             links: true,
             images: true,

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 
 use tagsift::Namespace;
-use tagsift::dom::{Element, Node};
+use tagsift::dom::{Element, Node, NodeId};
 
 /// The content of `template`, if a browser makes it the shadow root of the template's parent. The
 /// content of any other template is no part of the page.
@@ -14,6 +14,18 @@ pub fn shadow_root(template: Node<'_>) -> Option<Node<'_>> {
         && template.parent().is_some_and(may_be_host)
         && !template.previous_siblings().any(declares_root);
     template.content().filter(|_| is_root)
+}
+
+/// The shadow roots inside `node`, with those inside each of them.
+pub fn shadow_roots(node: Node<'_>) -> Vec<Node<'_>> {
+    let (mut roots, mut searched, mut tree) = (Vec::new(), 0, Some(node));
+    while let Some(top) = tree {
+        let templates = top.descendants().filter(|node| node.element() == Element::Template);
+        roots.extend(templates.filter_map(shadow_root));
+        tree = roots.get(searched).copied();
+        searched += 1;
+    }
+    roots
 }
 
 fn declares_root(node: Node) -> bool {
@@ -35,27 +47,41 @@ fn may_be_host(node: Node) -> bool {
         }
 }
 
-/// The children of a host that follow its shadow root, by the name of the slot that they ask for.
-pub(crate) struct Slottables<'d>(HashMap<Cow<'d, str>, Vec<Node<'d>>>);
+/// The children of hosts, by the `slot` in which they are drawn.
+#[derive(Default)]
+pub(crate) struct Slots(HashMap<NodeId, Vec<NodeId>>);
 
-impl<'d> Slottables<'d> {
-    pub(crate) fn after(template: Node<'d>) -> Self {
-        let mut by_slot = HashMap::<_, Vec<_>>::new();
-        for child in template.next_siblings() {
-            by_slot.entry(child.attribute("slot").unwrap_or_default()).or_default().push(child);
+impl Slots {
+    /// Those of all the shadow roots inside `top`.
+    pub(crate) fn inside(top: Node) -> Self {
+        let (mut slots, mut trees) = (Self::default(), shadow_roots(top));
+        trees.push(top);
+        for node in trees.into_iter().flat_map(Node::descendants) {
+            if let Some(root) = shadow_root(node) {
+                slots.assign(node, root);
+            }
         }
-        Self(by_slot)
+        slots
     }
 
-    /// Only the first slot of a name is filled.
-    pub(crate) fn take(&mut self, slot: Node<'d>) -> Option<Vec<Node<'d>>> {
-        self.0.remove(&slot.attribute("name").unwrap_or_default())
-    }
-
-    /// Those that no slot has taken, in document order.
-    pub(crate) fn take_rest(&mut self) -> Vec<Node<'d>> {
-        let mut rest: Vec<_> = self.0.drain().flat_map(|(_, nodes)| nodes).collect();
+    /// Fills the slots of `root` with the siblings that follow its `template`. Only the first slot of
+    /// a name is filled. Returns the nodes that no slot takes, in document order.
+    pub(crate) fn assign<'d>(&mut self, template: Node<'d>, root: Node<'d>) -> Vec<Node<'d>> {
+        let mut by_name = HashMap::<_, Vec<_>>::new();
+        for child in template.next_siblings() {
+            by_name.entry(child.attribute("slot").unwrap_or_default()).or_default().push(child);
+        }
+        for slot in root.descendants().filter(|node| node.is_html(Element::Slot)) {
+            if let Some(nodes) = by_name.remove(&slot.attribute("name").unwrap_or_default()) {
+                self.0.insert(slot.id(), nodes.into_iter().map(Node::id).collect());
+            }
+        }
+        let mut rest: Vec<_> = by_name.into_values().flatten().collect();
         rest.sort_unstable_by_key(|node| node.id());
         rest
+    }
+
+    pub(crate) fn get(&self, slot: NodeId) -> Option<&[NodeId]> {
+        self.0.get(&slot).map(Vec::as_slice)
     }
 }

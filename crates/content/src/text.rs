@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use tagsift::dom::{Edge, Element, Node, NodeKind};
+use tagsift::dom::{Node, NodeKind};
 
 use crate::Options;
 use crate::element::{Gap, WhiteSpace};
-use crate::options::Hidden;
 use crate::walk::{Visitor, walk, walk_once};
 use crate::writer::Writer;
 
@@ -42,69 +41,29 @@ pub fn line(node: Node<'_>, options: Options<'_>) -> String {
     line
 }
 
-/// Appends the text of an `a` or an `area` to `out`, on one line.
-///
-/// A link that has no text takes the `alt` of its first image that has one, and an `area` its own.
-/// The link may lie in a hidden part of the page. What is hidden inside it is read only if it shows
-/// no text and has no `alt`. Links inside it are left out, so the texts of all links together are no
-/// longer than the page.
-///
-/// ```
-/// let page = tagsift::dom::Document::parse("<a href=/><img alt='Tea house'></a>")?;
-/// let mut text = String::new();
-/// for link in page.root().descendants().filter(|node| node.name() == Some("a")) {
-///     tagsift_content::push_link_text(link, &mut text);
-/// }
-/// assert_eq!(text, "Tea house");
-/// # Ok::<(), tagsift::Error>(())
-/// ```
-pub fn push_link_text(link: Node<'_>, out: &mut String) {
-    let start = out.len();
-    let shown = Options { drops_links: true, hidden: Hidden::Omit, ..Options::new() };
-    push_line(link, shown, out);
-    if out.len() == start {
-        push_alt(link, out);
-    }
-    if out.len() == start {
-        push_line(link, shown.keep_hidden(true), out);
-    }
-}
-
-fn push_alt(link: Node, out: &mut String) {
-    let start = out.len();
-    let mut edges = link.traverse();
-    while out.len() == start
-        && let Some(edge) = edges.next()
-    {
-        let Edge::Open(node) = edge else { continue };
-        match node.element() {
-            Element::A if node != link => edges.skip_node(),
-            Element::Area if node != link => {}
-            Element::Area | Element::Img => {
-                let mut writer = Writer::after(std::mem::take(out));
-                writer.push(&node.attribute("alt").unwrap_or_default(), WhiteSpace::Collapse);
-                *out = writer.finish();
-            }
-            _ => {}
-        }
-    }
-}
-
 pub(crate) fn push_line(node: Node, options: Options, out: &mut String) {
     let mut line = Line(Writer::after(std::mem::take(out)));
-    // Most links hold just one text, which needs no walk.
-    let only =
-        node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none());
-    if let Some(text) = only.filter(|&text| !options.drops(text)) {
-        line.text(text, &text.text(), WhiteSpace::Collapse);
-    } else if !walk_once(node, options, &mut line) {
+    if !line.read(node, options) {
         line.0.clear();
-        walk_once(node, options.keep_hidden(true), &mut line);
+        line.read(node, options.keep_hidden(true));
     }
     *out = line.0.finish();
 }
 
-struct Line(Writer);
+/// Writes text on one line.
+pub(crate) struct Line(pub(crate) Writer);
+
+impl Line {
+    /// As [`walk_once`].
+    pub(crate) fn read(&mut self, node: Node, options: Options) -> bool {
+        // Most links hold just one text, which needs no walk.
+        let Some(text) = only_text(node).filter(|&text| !options.drops(text)) else {
+            return walk_once(node, options, self);
+        };
+        self.text(text, &text.text(), WhiteSpace::Collapse);
+        true
+    }
+}
 
 impl Visitor<'_> for Line {
     #[inline(always)]
@@ -116,6 +75,12 @@ impl Visitor<'_> for Line {
     fn text(&mut self, _: Node, text: &str, _: WhiteSpace) {
         self.0.push(text, WhiteSpace::Collapse);
     }
+}
+
+/// The text node of an element that holds nothing else.
+#[inline]
+pub(crate) fn only_text(node: Node<'_>) -> Option<Node<'_>> {
+    node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none())
 }
 
 /// `text` with each run of HTML's white space made one space, and none at either end.

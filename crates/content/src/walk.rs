@@ -5,7 +5,7 @@ use tagsift::dom::{Edge, Element, Node, NodeId, NodeKind, Traverse};
 
 use crate::element::{Content, Gap, Look, WhiteSpace};
 use crate::options::{Hidden, Options};
-use crate::shadow::{Slottables, shadow_root};
+use crate::shadow::{Slots, shadow_root};
 
 pub(crate) trait Visitor<'d> {
     /// Comes before `open`, after `close`, and in place of a `br` or of text that is blank.
@@ -29,6 +29,11 @@ pub(crate) trait Visitor<'d> {
 
     /// An element that is hidden, or whose content is not for readers.
     fn pass(&mut self, _node: Node<'d>) {}
+
+    /// Whether the next text is to come with all its white space, whatever its style says.
+    fn keeps_white_space(&self) -> bool {
+        false
+    }
 
     /// Whether the walk may end here.
     fn is_done(&self) -> bool {
@@ -97,16 +102,9 @@ struct Frame<'d> {
 
 /// Work that waits while a shadow root or a slot is read.
 enum Task<'d> {
-    /// With the index in `shadows` of the shadow root that these nodes lie in.
-    Read(Traverse<'d>, Option<usize>),
-    /// The children of a host that no slot of this shadow root took, which are hidden.
-    Unslotted(usize),
-}
-
-struct Shadow<'d> {
-    slottables: Slottables<'d>,
-    /// The shadow root that its host lies in.
-    outer: Option<usize>,
+    Read(Traverse<'d>),
+    /// The children of a host that no slot took, which are hidden.
+    Unslotted(Vec<Node<'d>>),
 }
 
 struct Walk<'d, 'o, V> {
@@ -121,8 +119,8 @@ struct Walk<'d, 'o, V> {
     omitted: Vec<Node<'d>>,
     /// The last is done first.
     tasks: Vec<Task<'d>>,
-    shadows: Vec<Shadow<'d>>,
-    shadow: Option<usize>,
+    /// Of the shadow roots that have been entered.
+    slots: Option<Slots>,
 }
 
 impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
@@ -138,8 +136,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
             child_gap: Gap::None,
             omitted: Vec::new(),
             tasks: Vec::new(),
-            shadows: Vec::new(),
-            shadow: None,
+            slots: None,
         };
         let mut edges = top.traverse();
         while !walk.visitor.is_done() {
@@ -181,14 +178,15 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
 
     #[inline(always)]
     fn text(&mut self, node: Node<'d>) {
-        let collapses = self.inherited.white_space == WhiteSpace::Collapse;
-        if collapses && node.is_blank() || self.is_dropped(node) {
+        let is_kept = self.visitor.keeps_white_space();
+        let white_space = if is_kept { WhiteSpace::Keep } else { self.inherited.white_space };
+        if white_space == WhiteSpace::Collapse && node.is_blank() || self.is_dropped(node) {
             self.visitor.gap(Gap::Space);
         } else if self.inherited.is_invisible {
             self.omitted.push(self.node(node.id()));
             self.visitor.gap(Gap::Space);
         } else {
-            self.visitor.text(node, &node.text(), self.inherited.white_space);
+            self.visitor.text(node, &node.text(), white_space);
         }
     }
 
@@ -302,14 +300,12 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
     fn project(&mut self, id: NodeId, mut edges: Traverse<'d>) -> Traverse<'d> {
         let node = self.node(id);
         if node.element() == Element::Slot {
-            let Some(shadow) = self.shadow.map(|index| &mut self.shadows[index]) else {
-                return edges;
-            };
-            let Some(nodes) = shadow.slottables.take(node) else { return edges };
-            let outer = shadow.outer;
+            let mut known = self.slots.iter().chain(self.options.slots);
+            let Some(nodes) = known.find_map(|slots| slots.get(id)) else { return edges };
             edges.skip_children();
-            self.tasks.push(Task::Read(edges.clone(), self.shadow));
-            self.tasks.extend(nodes.iter().rev().map(|node| Task::Read(node.traverse(), outer)));
+            self.tasks.push(Task::Read(edges.clone()));
+            let nodes = nodes.iter().rev().filter_map(|&id| node.document().get(id));
+            self.tasks.extend(nodes.map(|node| Task::Read(node.traverse())));
             return self.next_task().unwrap_or(edges);
         }
         edges.skip_node();
@@ -317,10 +313,8 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         let Some(root) = root else { return edges };
         if node != self.top {
             edges.skip_children();
-            self.tasks
-                .extend([Task::Read(edges, self.shadow), Task::Unslotted(self.shadows.len())]);
-            self.shadows.push(Shadow { slottables: Slottables::after(node), outer: self.shadow });
-            self.shadow = Some(self.shadows.len() - 1);
+            let unslotted = self.slots.get_or_insert_default().assign(node, root);
+            self.tasks.extend([Task::Read(edges), Task::Unslotted(unslotted)]);
         }
         root.traverse()
     }
@@ -328,23 +322,17 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
     fn next_task(&mut self) -> Option<Traverse<'d>> {
         loop {
             match self.tasks.pop()? {
-                Task::Read(edges, shadow) => {
-                    self.shadow = shadow;
-                    return Some(edges);
+                Task::Read(edges) => return Some(edges),
+                Task::Unslotted(mut nodes) if self.options.hidden != Hidden::Keep => {
+                    nodes.retain(|&node| {
+                        !self.options.drops(node) && Look::of(node).content != Content::Unread
+                    });
+                    self.omitted.extend(nodes);
                 }
-                Task::Unslotted(index) => {
-                    let Shadow { slottables, outer } = &mut self.shadows[index];
-                    let mut nodes = slottables.take_rest();
-                    if self.options.hidden != Hidden::Keep {
-                        nodes.retain(|&node| {
-                            !self.options.drops(node) && Look::of(node).content != Content::Unread
-                        });
-                        self.omitted.extend(nodes);
-                    } else if !nodes.is_empty() {
-                        self.visitor.gap(Gap::Space);
-                        let tasks = nodes.iter().map(|node| Task::Read(node.traverse(), *outer));
-                        self.tasks.extend(tasks.rev());
-                    }
+                Task::Unslotted(nodes) if nodes.is_empty() => {}
+                Task::Unslotted(nodes) => {
+                    self.visitor.gap(Gap::Space);
+                    self.tasks.extend(nodes.iter().rev().map(|node| Task::Read(node.traverse())));
                 }
             }
         }

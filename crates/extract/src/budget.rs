@@ -14,8 +14,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 const FACTOR: usize = 32;
 const ALLOWANCE: usize = 4 << 20;
 /// But a large one only this many times its size, or this many bytes if that is more.
-const LARGE_FACTOR: usize = 6;
-const CEILING: usize = 384 << 20;
+const LARGE_FACTOR: usize = 8;
+const CEILING: usize = 512 << 20;
 /// A page and the copies that are charged only once they are made, decoded and as text, as a
 /// multiple of its size. Each copy may be three times as long.
 const COPIES: usize = 7;
@@ -78,8 +78,8 @@ impl<'a> Budget<'a> {
 
 /// The refusal of a page whose record would take too much memory.
 ///
-/// The limit is 32 times the page's size and 4 MiB besides, but no more than 384 MiB or 6 times its
-/// size, whichever is more. With selections it is at least 384 MiB.
+/// The limit is 32 times the page's size and 4 MiB besides, but no more than 512 MiB or 8 times its
+/// size, whichever is more. With selections it is at least 512 MiB.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OverBudget {
     limit: usize,

@@ -64,7 +64,8 @@ pub fn main_markdown(node: Node<'_>, options: Options<'_>) -> Result<String, Too
 pub struct MainContent<'d, 'o> {
     node: Node<'d>,
     options: Options<'o>,
-    outline: Outline<'d>,
+    /// `None` if the page is too large to be judged, so that all of it is kept.
+    outline: Option<Outline<'d>>,
     /// Whether each block is kept.
     kept: Vec<bool>,
 }
@@ -76,20 +77,24 @@ impl<'d, 'o> MainContent<'d, 'o> {
     }
 
     fn find_with(model: &Model, node: Node<'d>, options: Options<'o>) -> Self {
-        let (outline, options) = Outline::new(node, options.at(node));
+        let (outline, shown) = Outline::new(node, options.at(node));
+        if outline.is_cut() {
+            return Self { node, options, outline: None, kept: Vec::new() };
+        }
         let kept = dispatch!(Level::new(), simd => choose(simd, &outline, model));
-        Self { node, options, outline, kept }
+        Self { node, options: shown, outline: Some(outline), kept }
     }
 
     /// As [`main_text`] gives it.
     pub fn text(&self) -> String {
-        let blocks = self.outline.blocks.iter().zip(&self.kept).filter(|&(_, &is_kept)| is_kept);
-        let mut text = String::with_capacity(self.outline.text.len());
+        let Some(outline) = &self.outline else { return crate::text(self.node, self.options) };
+        let blocks = outline.blocks.iter().zip(&self.kept).filter(|&(_, &is_kept)| is_kept);
+        let mut text = String::with_capacity(outline.text.len());
         for (block, _) in blocks {
             if !text.is_empty() && !text.ends_with('\n') {
                 text.push('\n');
             }
-            text.push_str(self.outline.text_of(block));
+            text.push_str(outline.text_of(block));
         }
         text.truncate(text.trim_ascii_end().len());
         text
@@ -108,13 +113,14 @@ impl<'d, 'o> MainContent<'d, 'o> {
     /// [`Options::without`], or remove them from the document.
     pub fn boilerplate(&self) -> NodeSet {
         let mut nodes = self.options.dropped.cloned().unwrap_or_default();
+        let Some(outline) = &self.outline else { return nodes };
         let mut kept_before = vec![0];
         kept_before.extend(self.kept.iter().scan(0, |count, &is_kept| {
             *count += u32::from(is_kept);
             Some(*count)
         }));
         let is_kept = |block: u32| self.kept.get(block as usize).is_some_and(|&is_kept| is_kept);
-        for holder in &self.outline.holders[1..] {
+        for holder in &outline.holders[1..] {
             let (start, end) = (holder.blocks.start, holder.blocks.end);
             let has_none = start < end && kept_before[start as usize] == kept_before[end as usize];
             // A picture in the text stays when its caption goes.
@@ -125,7 +131,7 @@ impl<'d, 'o> MainContent<'d, 'o> {
                 nodes.insert(holder.node.id());
             }
         }
-        for leaf in &self.outline.leaves {
+        for leaf in &outline.leaves {
             let is_beside_kept = !leaf.is_in_block && is_kept(leaf.block.wrapping_sub(1));
             if !is_kept(leaf.block) && !is_beside_kept {
                 nodes.insert(leaf.id);

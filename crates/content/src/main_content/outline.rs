@@ -12,6 +12,10 @@ use crate::element::{Gap, WhiteSpace};
 use crate::walk::{Visitor, walk};
 use crate::writer::Writer;
 
+/// The most holders and leaves, together. Judging a block takes several hundred bytes, and a page
+/// with more is a table or a list of data.
+const MAX_PARTS: usize = 1 << 20;
+
 /// Where a link leads.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(super) enum Target {
@@ -69,6 +73,11 @@ impl<'d> Outline<'d> {
         (builder.finish(), options)
     }
 
+    /// Whether it ends before the page does.
+    pub(super) fn is_cut(&self) -> bool {
+        self.holders.len() + self.leaves.len() >= MAX_PARTS
+    }
+
     #[inline]
     pub(super) fn text_of(&self, block: &Block) -> &str {
         &self.text[block.bytes.clone()]
@@ -101,6 +110,7 @@ impl<'d> Builder<'d> {
     fn new(top: Node<'d>) -> Self {
         // Room for most pages, and no more than a small part of one deserves.
         let nodes = if top.parent().is_none() { top.document().node_count() } else { 0 };
+        let nodes = nodes.min(MAX_PARTS);
         let mut holders = Vec::with_capacity(nodes / 3 + 1);
         holders.push(Holder {
             node: top.document().root(),
@@ -231,6 +241,11 @@ impl<'d> Visitor<'d> for Builder<'d> {
         if closed >= self.first_empty {
             self.holders.pop();
         }
+    }
+
+    #[inline]
+    fn is_done(&self) -> bool {
+        self.holders.len() + self.leaves.len() >= MAX_PARTS
     }
 }
 

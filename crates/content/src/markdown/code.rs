@@ -5,26 +5,25 @@ use std::collections::HashMap;
 use tagsift::dom::{Element, Node, NodeId, NodeKind};
 
 use super::blocks::Blocks;
-use super::{escape, has_class, only_text};
+use super::{escape, has_class, listing, only_text};
 use crate::element::{Gap, Look, WhiteSpace};
 use crate::writer::Writer;
-
-pub(super) fn is_block(element: Element) -> bool {
-    use Element::*;
-    matches!(element, Listing | Plaintext | Pre | Textarea | Xmp)
-}
 
 /// Whether a `code` with this gap is drawn as a `pre` is.
 pub(super) fn is_styled_as_block(code: Node, gap: Gap) -> bool {
     gap == Gap::Line && Look::of(code).white_space == Some(WhiteSpace::Keep)
 }
 
-pub(super) struct CodeBlock {
+pub(super) struct CodeBlock<'d> {
     pub writer: Writer,
     language: Option<String>,
+    /// For a table, what holds each line, and the index of the one that is open or comes next.
+    lines: Vec<Node<'d>>,
+    current: usize,
+    pub is_in_line: bool,
 }
 
-impl CodeBlock {
+impl<'d> CodeBlock<'d> {
     /// `wrappers` remembers the language of each ancestor, whose tag may be long.
     pub(super) fn new(node: Node, wrappers: &mut HashMap<NodeId, Option<String>>) -> Self {
         let code = node.children().take(4).find(|child| child.is_html(Element::Code));
@@ -35,11 +34,38 @@ impl CodeBlock {
                 wrappers.entry(it.id()).or_insert_with(|| wrapper_language(it)).clone()
             })
         });
-        Self { writer: Writer::with_capacity(0), language }
+        let writer = Writer::with_capacity(0);
+        Self { writer, language, lines: Vec::new(), current: 0, is_in_line: false }
+    }
+
+    /// For a table with these [`listing::lines`].
+    pub(super) fn in_rows(self, lines: Vec<Node<'d>>) -> Self {
+        Self { lines, ..self }
+    }
+
+    /// Returns whether to read what `node` holds.
+    pub(super) fn open(&mut self, node: Node<'d>) -> bool {
+        if self.lines.is_empty() {
+            self.open_wrapper(node);
+        } else if !self.is_in_line {
+            self.current +=
+                self.lines[self.current..].iter().take_while(|it| it.id() < node.id()).count();
+            let Some(&line) = self.lines.get(self.current) else { return false };
+            self.is_in_line = node == line;
+            if self.is_in_line && listing::is_empty(line) {
+                self.writer.push("\n", WhiteSpace::Keep);
+            }
+            return node.encloses(line);
+        }
+        true
+    }
+
+    pub(super) fn close(&mut self, node: Node<'d>) {
+        self.is_in_line &= self.lines.get(self.current) != Some(&node);
     }
 
     /// Some highlighters wrap each line, and leave it to a style sheet to break them.
-    pub(super) fn open(&mut self, node: Node) {
+    fn open_wrapper(&mut self, node: Node) {
         let is_line =
             |class: &str| matches!(class, "line" | "code-line" | "token-line" | "cm-line");
         if has_class(node, is_line) {

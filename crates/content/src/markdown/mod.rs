@@ -10,6 +10,7 @@ mod escape;
 mod image;
 mod inline;
 mod list;
+mod listing;
 mod math;
 mod table;
 
@@ -18,7 +19,7 @@ use std::collections::HashMap;
 use std::fmt;
 
 use tagsift::Namespace;
-use tagsift::dom::{Element, Node, NodeId, NodeKind};
+use tagsift::dom::{Element, Node, NodeId};
 
 use self::blocks::{Blocks, Container};
 use self::code::{CodeBlock, Gutters};
@@ -28,7 +29,7 @@ use self::list::List;
 use self::math::{Formula, Math};
 use self::table::Table;
 use crate::Options;
-use crate::element::{Gap, WhiteSpace};
+use crate::element::{Gap, WhiteSpace, is_code_block};
 use crate::text::usual_len;
 use crate::walk::{Visitor, walk};
 use crate::writer::{Piece, pieces};
@@ -124,7 +125,7 @@ struct Markdown<'d, 'o> {
     lists: Vec<List>,
     /// Data tables and code blocks hold neither of the two.
     table: Option<Table>,
-    code: Option<CodeBlock>,
+    code: Option<CodeBlock<'d>>,
     languages: HashMap<NodeId, Option<String>>,
     gutters: Gutters<'d>,
     copies: Copies<'d>,
@@ -183,7 +184,14 @@ impl<'d> Visitor<'d> for Markdown<'d, '_> {
     fn close(&mut self, node: Node<'d>, _: Gap) {
         if let Some((_, begun)) = self.open.pop_if(|(id, _)| *id == node.id()) {
             self.end(begun);
+        } else if let Some(code) = &mut self.code {
+            code.close(node);
         }
+    }
+
+    #[inline(always)]
+    fn keeps_white_space(&self) -> bool {
+        self.code.as_ref().is_some_and(|code| code.is_in_line)
     }
 
     fn pass(&mut self, node: Node<'d>) {
@@ -201,8 +209,7 @@ impl<'d> Visitor<'d> for Markdown<'d, '_> {
 impl<'d> Markdown<'d, '_> {
     fn open_element(&mut self, node: Node<'d>, gap: Gap) -> bool {
         if let Some(code) = &mut self.code {
-            code.open(node);
-            return !self.gutters.contains(node);
+            return code.open(node) && !self.gutters.contains(node);
         }
         match math::find(node) {
             Some(Math::Formula(formula)) => self.formula(&formula),
@@ -257,7 +264,7 @@ impl<'d> Markdown<'d, '_> {
             Blockquote | Code | Dir | Hr | Li | Menu | Ol | P | Table | Td | Th | Ul => {
                 self.end_block()
             }
-            _ if level.is_some() || code::is_block(element) => self.end_block(),
+            _ if level.is_some() || is_code_block(element) => self.end_block(),
             _ => return None,
         }
         match element {
@@ -279,6 +286,10 @@ impl<'d> Markdown<'d, '_> {
                 self.blocks.open(item).then_some(Begun::Container)
             }
             Table => {
+                if let Some(lines) = listing::lines(node) {
+                    self.code = Some(CodeBlock::new(node, &mut self.languages).in_rows(lines));
+                    return Some(Begun::CodeBlock);
+                }
                 self.table = Some(table::Table::plan(node, self.options)?);
                 Some(Begun::Table)
             }
@@ -385,7 +396,5 @@ fn has_class(node: Node, test: impl FnMut(&str) -> bool) -> bool {
 
 /// The text of an element that holds nothing else.
 fn only_text(node: Node<'_>) -> Option<Cow<'_, str>> {
-    let only =
-        node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none());
-    only.map(Node::text)
+    crate::text::only_text(node).map(Node::text)
 }

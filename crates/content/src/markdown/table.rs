@@ -1,17 +1,14 @@
-//! Tells a table of data from one that lays out a page, and writes the first kind as GitHub's.
+//! Writes a table of data as GitHub's.
 
 use std::ops::Range;
 
-use tagsift::dom::{Element, Node, NodeId, NodeKind};
+use tagsift::dom::{Element, Node, NodeId};
 
 use super::blocks::Blocks;
-use super::code;
 use super::list::integer;
 use crate::element::{Content, Gap, Look};
 use crate::options::{Hidden, Options};
-
-/// In a table with no header cells, a cell with more bytes of text, or more lines, is a part of a page.
-const MAX_PLAIN_CELL: (usize, usize) = (1000, 8);
+use crate::table::holds_data;
 
 /// Each place in the grid is written, so a grid that is nearly all empty is given up.
 fn max_places(cells: usize) -> usize {
@@ -39,9 +36,7 @@ pub(super) struct Table {
 impl Table {
     /// `None` for a table that is to be written as blocks.
     pub(super) fn plan(table: Node, options: Options) -> Option<Self> {
-        let is_presentation =
-            table.attribute("role").is_some_and(|role| matches!(&*role, "none" | "presentation"));
-        if is_presentation || !holds_data(table) {
+        if !holds_data(table) {
             return None;
         }
         let is_drawn = |node: &Node| {
@@ -147,29 +142,6 @@ fn repeat(markdown: &str, times: usize, blocks: &mut Blocks) {
 
 fn children<'d>(node: Node<'d>, elements: &[Element]) -> impl Iterator<Item = Node<'d>> {
     node.children().filter(|child| elements.contains(&child.element()))
-}
-
-/// Whether the cells hold no more than a line of Markdown can. The search ends at a nested table,
-/// so all the searches of a page together read it once.
-fn holds_data(table: Node) -> bool {
-    use Element::*;
-    let (mut has_header_cell, mut has_page_part) = (false, false);
-    let (mut bytes, mut lines) = (0, 0);
-    for node in table.descendants() {
-        match node.element() {
-            element if code::is_block(element) => return false,
-            Table => return false,
-            Template if crate::shadow_root(node).is_some() => return false,
-            Td | Th => (bytes, lines) = (0, 0),
-            Blockquote | Form | H1 | H2 | H3 | H4 | H5 | H6 | Hr => has_page_part = true,
-            Br | Li | P => lines += 1,
-            _ if node.kind() == NodeKind::Text && !node.is_blank() => bytes += node.text().len(),
-            _ => {}
-        }
-        has_header_cell |= matches!(node.element(), Th | Thead);
-        has_page_part |= bytes > MAX_PLAIN_CELL.0 || lines > MAX_PLAIN_CELL.1;
-    }
-    has_header_cell || !has_page_part
 }
 
 /// The standard's [table model](https://html.spec.whatwg.org/multipage/tables.html#forming-a-table).

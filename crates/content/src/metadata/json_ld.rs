@@ -6,7 +6,6 @@
 use std::collections::HashMap;
 
 use serde_json::{Deserializer, Value};
-use tagsift::decode_character_references as decode;
 use tagsift::dom::Node;
 
 use super::value::{Authors, is_aside, line};
@@ -33,14 +32,14 @@ pub(super) fn read(scripts: &[Node<'_>]) -> Metadata {
         !kinds(item).any(|kind| is_aside(kind) || is_product_page && kind == "Review")
     });
     items.sort_by_key(|item| kinds(item).map(rank).min().unwrap_or(u8::MAX));
-    let strings = |key| items.iter().filter_map(move |item| string(&item[key])).map(decode);
+    let strings = |key| items.iter().filter_map(move |item| string(&item[key]));
     Metadata {
-        description: strings("description").find_map(|text| line(&text)),
+        description: strings("description").find_map(line),
         author: items.iter().find_map(|item| authors(&item["author"], &mut names)),
         published: ["datePublished", "datePosted", "dateCreated"]
             .into_iter()
             .flat_map(strings)
-            .find_map(|text| date::iso_8601(&text)),
+            .find_map(|text| date::iso_8601(&line(text)?)),
     }
 }
 
@@ -94,8 +93,8 @@ fn authors(value: &Value, names: &mut HashMap<&str, &str>) -> Option<String> {
         let id = author.as_str().or_else(|| author["@id"].as_str());
         let name = string(&author["name"]).or_else(|| names.remove(id?)).or_else(|| string(author));
         match (name, string(&author["givenName"]), string(&author["familyName"])) {
-            (Some(name), ..) => authors.add(&decode(name)),
-            (None, Some(given), Some(family)) => authors.add(&decode(&format!("{given} {family}"))),
+            (Some(name), ..) => authors.add(name),
+            (None, Some(given), Some(family)) => authors.add(&format!("{given} {family}")),
             _ => {}
         }
     }

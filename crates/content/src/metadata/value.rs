@@ -1,7 +1,9 @@
 //! Declared strings as a record holds them, and which of them name no author.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
+use tagsift::decode_character_references;
 use tagsift::dom::{Node, NodeKind};
 
 use crate::Options;
@@ -10,10 +12,31 @@ use crate::text::push_line;
 /// A name or date of more bytes is something else, such as a biography.
 const LONGEST: usize = 300;
 
-/// `text` with its white space collapsed, unless nothing is left.
+/// How many times over a template may have escaped a value.
+const MAX_ESCAPES: usize = 3;
+
+/// `text` with its references decoded and its white space collapsed, unless nothing is left.
 pub(super) fn line(text: &str) -> Option<String> {
+    let mut text = Cow::Borrowed(text);
+    for _ in 0..MAX_ESCAPES {
+        if text.contains('&') {
+            text = unescape(&text).into();
+        }
+    }
     let words: Vec<_> = text.split_whitespace().collect();
     (!words.is_empty()).then(|| words.join(" "))
+}
+
+/// Decodes only whole references, with their `;`, so that `?a=1&copy=2` stays.
+fn unescape(text: &str) -> String {
+    let mut unescaped = String::with_capacity(text.len());
+    for piece in text.split_inclusive(';') {
+        let (before, reference) = piece.split_at(piece.rfind('&').unwrap_or(piece.len()));
+        let decoded = decode_character_references(reference);
+        let is_whole = reference.ends_with(';') && !decoded.ends_with(';');
+        unescaped.extend([before, if is_whole { &decoded } else { reference }]);
+    }
+    unescaped
 }
 
 /// The text of an element that is small enough to hold a name or a date. The limits keep the time

@@ -105,7 +105,12 @@ fn urls_are_made_absolute() {
         markdown(page.root(), Options::new().resolver(&base)).unwrap(),
         "[1](https://example.com/c/a) 2 ![](https://x.example/b)"
     );
-    assert!(Base::new(&page, "/d").is_err());
+    assert!(Base::new(&page, "/d").is_err() && Base::new(&page, "mailto:a@b").is_err());
+
+    // Parsers that follow older versions of the URL Standard refuse this host.
+    let page = Document::parse("<a href=//xn--a.example/^>1</a>").unwrap();
+    let written = markdown(page.root(), Options::new().resolver(&base)).unwrap();
+    assert_eq!(written, "[1](https://xn--a.example/%5E)");
 }
 
 #[test]
@@ -149,6 +154,26 @@ fn code_keeps_its_lines_and_its_language() {
             "```python\na\nb\n```",
         ),
     ]);
+}
+
+#[test]
+fn a_table_with_a_row_for_each_line_is_code() {
+    for row in [
+        "<tr>\n <td class=blob-num data-line-number=N></td>\n <td class='blob-code x'>CODE</td>",
+        "<tr><td><a href=#N>N</a><td class=code>CODE",
+        "<tr><th>N<td style=white-space:pre>CODE",
+        "<tr><td>N<td>\n  <code>CODE</code>\n</td>",
+        "<tr><td><div class=line-code>CODE</div>",
+    ] {
+        let lines = ["if a:", "    <b>b</b> * 2", "", "\t<i>c</i>  <i>d</i>"].iter().zip(9..);
+        let rows = lines.map(|(code, n)| row.replace('N', &n.to_string()).replace("CODE", code));
+        let html = format!("<table>{}</table> e  f", String::from_iter(rows));
+        check(&[(&html, "```\nif a:\n    b * 2\n\n\tc  d\n```\n\ne f")]);
+    }
+    check(&[(
+        "<table><tr><td>1<td><code>EPERM</code><tr><td>2<td><code>ENOENT</code></table>",
+        "| | |\n| --- | --- |\n| 1 | `EPERM` |\n| 2 | `ENOENT` |",
+    )]);
 }
 
 #[test]

@@ -139,3 +139,20 @@ fn markup_that_nests_deeply_is_read() {
     }
     assert_eq!(read(&json_ld(&"[".repeat(100_000))), Metadata::default());
 }
+
+#[test]
+fn a_value_that_was_escaped_again_is_decoded() {
+    for (declared, expected) in [
+        ("Tea &amp;amp; Lu&amp;#039;s&amp;nbsp;cake&amp;amp;hellip;", "Tea & Lu's cake…"),
+        ("AT&amp;T; ?a=1&amp;copy=2; &amp;notes; &amp;", "AT&T; ?a=1&copy=2; &notes; &"),
+    ] {
+        for html in [
+            format!("<meta name=description content='{declared}'>"),
+            format!("<p itemprop=description>{declared}"),
+            json_ld(&format!(r#"{{"description": "{declared}"}}"#)),
+        ] {
+            assert_eq!(read(&html).description.as_deref(), Some(expected), "{html}");
+        }
+    }
+    assert_eq!(read("<meta name=author content='O&amp;#39;Kakura'>").author.unwrap(), "O'Kakura");
+}

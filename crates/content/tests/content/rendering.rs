@@ -89,11 +89,19 @@ fn is_rewritten(node: Node) -> bool {
             || node.ancestors().any(|it| matches!(it.name(), Some("pre" | "listing" | "plaintext")))
     };
     let is_unselectable = node.attribute("style").is_some_and(|it| it.contains("user-select"));
-    let marks = ["gl", "gutter", "line", "ln", "nums"];
+    let is_indented_line = || {
+        node.ancestors().take(2).any(|it| it.element() == Element::Tr)
+            && (node.text().starts_with("  ") || node.text().starts_with('\t'))
+            && (matches!(node.element(), Element::Code | Element::Tt)
+                || class.contains("code")
+                || node.attribute("style").is_some_and(|it| it.contains("white-space")))
+    };
+    let marks = ["blob-code", "gl", "gutter", "line", "ln", "nums"];
     matches!(node.name(), Some("math" | "mjx-container"))
         && (node.attributes().next().is_some()
             || node.descendants().any(|it| it.attributes().next().is_some()))
         || node.attribute("type").is_some_and(|it| it.starts_with("math/tex"))
+        || is_indented_line()
         || ["math", "katex"].iter().any(|it| class.contains(it))
         || (marks.iter().any(|it| class.contains(it)) || is_unselectable) && is_in_code()
 }

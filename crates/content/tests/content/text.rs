@@ -1,7 +1,7 @@
 //! What counts as text, and how it is laid out.
 
 use tagsift::dom::{Document, Node};
-use tagsift_content::{NodeSet, Options, collapse, line, push_link_text, text};
+use tagsift_content::{LinkTexts, NodeSet, Options, collapse, line, text};
 use tagsift_testkit::soup::Random;
 
 #[track_caller]
@@ -60,6 +60,8 @@ fn what_is_not_for_readers_is_never_text() {
         ("a<svg><title>t</title><desc>d</desc><style>s</style><text>b</text></svg>", "a b"),
         ("<math><mi>x</mi><annotation>\\tex</annotation><mn>2</mn></math>", "x2"),
         ("<select><button><selectedcontent></button><option>a</select>", "a"),
+        ("a<rt>b</rt>c <rtc>d</rtc><rp>(</rp>", "abc d"),
+        ("<ruby><b>図<rt>と</rt></b><rtc><rt>zu</rtc></ruby>", "図"),
         ("<ruby>図<rp>(<rt>と<rp>)</rp>書<rt>しょ</rt></ruby>へ", "図書へ"),
     ];
     check(Options::new(), &cases);
@@ -212,7 +214,7 @@ fn a_link_has_its_text_or_an_alt() {
         let (page, mut texts) = (Document::parse(html).unwrap(), String::new());
         for link in named(&page, "a") {
             texts.push('|');
-            push_link_text(link, &mut texts);
+            LinkTexts::default().push(&[link], &mut texts);
         }
         assert_eq!(texts, expected, "{html}");
     }

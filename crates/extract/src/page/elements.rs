@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use tagsift::Namespace;
 use tagsift::dom::{Element, Node};
-use tagsift_content::shadow_root;
+use tagsift_content::{Base, shadow_root};
 
 use super::resources;
 use crate::{Field, Fields};
@@ -24,6 +24,7 @@ pub(super) struct Elements<'d> {
     pub(super) link_copies: Vec<Node<'d>>,
     /// Those that may hold another URL.
     pub(super) resources: Vec<Node<'d>>,
+    pub(super) has_shadow_root: bool,
 }
 
 impl<'d> Elements<'d> {
@@ -41,6 +42,7 @@ impl<'d> Elements<'d> {
                 if node.element() == Element::Template
                     && let Some(root) = shadow_root(node)
                 {
+                    found.has_shadow_root = true;
                     outer.push(std::mem::replace(&mut nodes, root.descendants()));
                 }
             }
@@ -49,18 +51,25 @@ impl<'d> Elements<'d> {
         }
     }
 
+    /// The bytes that the lists take.
+    pub(super) fn memory(&self) -> usize {
+        let lists = [&self.metas, &self.scripts, &self.links, &self.link_copies, &self.resources];
+        lists.into_iter().map(|list| size_of_val(&**list)).sum()
+    }
+
     #[inline(always)]
     fn note(&mut self, node: Node<'d>, fields: Fields, in_shadow: bool) {
-        use Element::{A, Area, Base, Html, Link, Meta, Script, Title};
+        use Element::{A, Area, Html, Link, Meta, Script, Title};
         if fields.contains(Field::Resources) && resources::may_hold_urls(node) {
             self.resources.push(node);
         }
         match node.element() {
+            A | Area | Meta | Script if !node.has_attributes() => {}
             A | Area if !fields.contains(Field::Links) => {}
             A | Area if node.is_copy() => self.link_copies.push(node),
             A | Area => self.links.push(node),
             // What a shadow root holds is drawn, and says nothing about the page.
-            Base | Html | Link | Meta | Script | Title if !in_shadow => {
+            Element::Base | Html | Link | Meta | Script | Title if !in_shadow => {
                 self.note_metadata(node, fields);
             }
             _ => {}
@@ -74,7 +83,9 @@ impl<'d> Elements<'d> {
         match node.element() {
             Element::Html => self.html = Some(node),
             Element::Title => self.title = self.title.or(Some(node)),
-            Element::Base if self.base.is_none() && is_base(node) => self.base = Some(node),
+            Element::Base if self.base.is_none() && Base::is_element(node) => {
+                self.base = Some(node)
+            }
             Element::Link if fields.contains(Field::Canonical) && self.canonical.is_none() => {
                 self.canonical = Some(node).filter(|&link| is_canonical(link));
             }
@@ -83,10 +94,6 @@ impl<'d> Elements<'d> {
             _ => {}
         }
     }
-}
-
-fn is_base(node: Node) -> bool {
-    node.is_html(Element::Base) && node.has_any_attribute(["href"])
 }
 
 fn is_canonical(link: Node) -> bool {
@@ -99,6 +106,6 @@ fn is_canonical(link: Node) -> bool {
 pub(super) fn base<'d>(top: Node<'d>, found: &Elements<'d>) -> Option<Cow<'d, str>> {
     let root = top.document().root();
     let is_known = top == root && found.html.is_some();
-    let base = if is_known { found.base } else { root.descendants().find(|&node| is_base(node)) };
+    let base = if is_known { found.base } else { Base::element_in(top.document()) };
     base?.attribute("href")
 }

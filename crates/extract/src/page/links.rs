@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use tagsift::Namespace;
 use tagsift::dom::{Element, Node};
-use tagsift_content::{collapse, push_link_text};
+use tagsift_content::{LinkTexts, collapse};
 
 use super::elements::Elements;
 use super::resolve::Resolver;
@@ -45,26 +45,31 @@ pub(super) fn from_urls(
     Ok(Links(table))
 }
 
+/// Without `texts`, the links have nothing but their URL.
 pub(super) fn read(
     found: &Elements<'_>,
-    has_details: bool,
+    texts: Option<&LinkTexts>,
     resolver: &Resolver,
     budget: &mut Budget<'_>,
 ) -> Result<Links, OverBudget> {
     let mut table = table_for(found.links.len(), budget)?;
-    let copies = by_original(&found.link_copies);
+    budget.borrow(size_of_val(&*found.link_copies))?;
+    let mut copies = by_original(&found.link_copies);
     for &link in &found.links {
         let (Some(name), Some(namespace)) = (link.name(), link.namespace()) else { continue };
         let Some(written) = href(name, namespace, |name| link.attribute(name)) else { continue };
         let url @ Some(_) = resolver.store(&written, &mut table, budget)? else { continue };
         let start = table.strings.len();
-        if !has_details {
+        let Some(texts) = texts else {
             table.rows.push([url, Some(0..0), None]);
             continue;
-        }
-        push_link_text(link, &mut table.strings);
-        for &copy in copies.get(&link.offset()).into_iter().flatten() {
-            push_more_text(copy, start, &mut table.strings);
+        };
+        match copies.get_mut(&link.offset()) {
+            Some(parts) => {
+                parts.insert(0, link);
+                texts.push(parts, &mut table.strings);
+            }
+            None => texts.push(&[link], &mut table.strings),
         }
         let text = table.since(start);
         let rel = link.attribute("rel").and_then(|rel| table.store(&collapse(&rel)));
@@ -89,13 +94,4 @@ fn by_original<'d>(copies: &[Node<'d>]) -> HashMap<usize, Vec<Node<'d>>> {
         }
     }
     by_offset
-}
-
-/// Adds the text of `copy` to the link's text, which is `out[start..]`.
-fn push_more_text(copy: Node<'_>, start: usize, out: &mut String) {
-    let end = out.len();
-    push_link_text(copy, out);
-    if start < end && end < out.len() {
-        out.insert(end, ' ');
-    }
 }

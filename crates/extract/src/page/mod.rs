@@ -5,7 +5,6 @@ mod elements;
 mod error;
 mod links;
 mod metadata;
-mod plain_url;
 mod reading;
 mod resolve;
 mod resources;
@@ -18,21 +17,18 @@ use std::borrow::Cow;
 use encoding_rs::Encoding;
 pub use error::{PageError, TooManyUrls};
 use reading::Reading;
-use resolve::Address;
 pub use resolve::check_address;
 use tagsift::dom::{Document, Node, Parser};
 use tagsift::{ContentType, EncodingHints, Selector};
+use tagsift_content::Base;
 
 use crate::budget::{Budget, Lease};
 use crate::{Field, Fields, Record, Selected, Selection, escape, format};
 
 pub(crate) const XHTML: &str = "application/xhtml+xml";
 
-/// What a node is charged, in bytes. Real pages take about 40. With this much, the budget has room
-/// for a node in every second byte, which is all that `<p>x` can make.
-const NODE_COST: usize = 60;
-/// Few real pages have a node in fewer bytes than this.
-const BYTES_A_NODE: usize = 10;
+/// Few real pages have a tree of more than this many times their size, and this many bytes besides.
+const USUAL_TREE: (usize, usize) = (6, 64 << 10);
 
 /// What is known of a page besides its content, and what to take from it. Start from
 /// `Page::default()`, because it will gain fields.
@@ -133,13 +129,14 @@ impl Page<'_> {
         truncated: bool,
         lease: &mut Lease,
     ) -> Result<Record, PageError> {
-        self.read_bytes(html, self.url.and_then(Address::within), delivery, truncated, lease)
+        let address = self.url.and_then(resolve::within).unwrap_or_default();
+        self.read_bytes(html, address, delivery, truncated, lease)
     }
 
     fn read_bytes(
         &self,
         html: &[u8],
-        address: Option<Address>,
+        address: Base,
         delivery: &Delivery,
         truncated: bool,
         lease: &mut Lease,
@@ -149,8 +146,7 @@ impl Page<'_> {
         }
         let mut budget = self.budget(html.len(), lease);
         budget.charge(0)?;
-        let host = address.as_ref().map_or("", Address::host);
-        let hints = self.hints().host(host).truncated(truncated);
+        let hints = self.hints().host(address.host()).truncated(truncated);
         let hints = delivery.identified.map_or(hints, |encoding| hints.identified(encoding));
         let decoded = tagsift::decode_stored(html, hints);
         if let Cow::Owned(text) = &decoded.text {
@@ -163,7 +159,7 @@ impl Page<'_> {
     fn read_text(
         &self,
         html: &str,
-        address: Option<Address>,
+        address: Base,
         delivery: &Delivery,
         budget: &mut Budget<'_>,
     ) -> Result<Record, PageError> {
@@ -182,7 +178,7 @@ impl Page<'_> {
             record.links = links::from_urls(&found.urls, &resolver, budget)?;
         } else if record.fields.intersects(Fields::OF_TREE) {
             let document = parse(html, reading.is_xhtml, budget)?;
-            let cost = document.node_count() * NODE_COST;
+            let cost = document.memory();
             budget.charge(cost)?;
             reading.read(document.root(), &mut record, budget)?;
             budget.refund(cost);
@@ -194,8 +190,8 @@ impl Page<'_> {
         Ok(record)
     }
 
-    fn address(&self) -> Result<Option<Address>, PageError> {
-        self.url.map(Address::parse).transpose().map_err(PageError::Address)
+    fn address(&self) -> Result<Base, PageError> {
+        self.url.map_or_else(|| Ok(Base::default()), resolve::given).map_err(PageError::Address)
     }
 
     pub(crate) fn hints(&self) -> EncodingHints {
@@ -237,11 +233,11 @@ fn parse<'a>(
     is_xhtml: bool,
     budget: &mut Budget<'_>,
 ) -> Result<Document<'a>, PageError> {
-    let most = budget.left() / NODE_COST;
-    for nodes in [most.min(html.len() / BYTES_A_NODE + 1024), most] {
-        budget.borrow(nodes * NODE_COST)?;
-        match Parser::default().xhtml(is_xhtml).max_nodes(nodes).parse(html) {
-            Err(tagsift::Error::TooManyNodes { .. }) => {}
+    let usual = html.len().saturating_mul(USUAL_TREE.0).saturating_add(USUAL_TREE.1);
+    for memory in [usual.min(budget.left()), budget.left()] {
+        budget.borrow(memory)?;
+        match Parser::default().xhtml(is_xhtml).max_memory(memory).parse(html) {
+            Err(tagsift::Error::TreeTooLarge { .. }) => {}
             outcome => return outcome.map_err(PageError::Dom),
         }
     }

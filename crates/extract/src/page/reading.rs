@@ -4,10 +4,10 @@ use std::cell::RefCell;
 
 use encoding_rs::UTF_8;
 use tagsift::dom::Node;
-use tagsift_content::{MainContent, NodeSet, Options};
+use tagsift_content::{Base, LinkTexts, MainContent, NodeSet, Options, shadow_roots};
 
 use super::elements::{self, Elements};
-use super::resolve::{Address, Resolver};
+use super::resolve::Resolver;
 use super::{Delivery, Page, PageError, links, metadata, resources, robots, scrape};
 use crate::budget::{Budget, OverBudget};
 use crate::{Field, Fields, Record};
@@ -15,7 +15,7 @@ use crate::{Field, Fields, Record};
 /// All that is known of a page from outside it.
 pub(super) struct Reading<'a> {
     pub(super) page: &'a Page<'a>,
-    pub(super) address: Option<Address>,
+    pub(super) address: Base,
     pub(super) delivery: &'a Delivery,
     pub(super) is_xhtml: bool,
 }
@@ -26,7 +26,7 @@ impl Reading<'_> {
         base: Option<&str>,
         budget: &mut Budget<'_>,
     ) -> Result<Resolver, OverBudget> {
-        Resolver::new(self.address.as_ref(), base, self.page.encoding.unwrap_or(UTF_8), budget)
+        Resolver::new(&self.address, base, self.page.encoding.unwrap_or(UTF_8), budget)
     }
 
     pub(super) fn read(
@@ -37,9 +37,12 @@ impl Reading<'_> {
     ) -> Result<(), PageError> {
         let fields = record.fields;
         let found = Elements::find(top, fields);
+        budget.charge(found.memory())?;
         let base = fields.intersects(Fields::WITH_URLS).then(|| elements::base(top, &found));
         let resolver = self.resolver(base.flatten().as_deref(), budget)?;
-        self.read_elements(&found, &resolver, record, budget)?;
+        self.read_elements(top, &found, &resolver, record, budget)?;
+        budget.refund(found.memory());
+        drop(found);
         if fields.intersects(Fields::DECLARED) {
             let declared = tagsift_content::metadata(top);
             (record.description, record.author) = (declared.description, declared.author);
@@ -48,12 +51,15 @@ impl Reading<'_> {
             budget.charge(strings.into_iter().flatten().map(String::len).sum())?;
         }
 
-        let dropped = self.page.drop.map(|drop| top.select(drop).map(Node::id).collect());
-        let dropped: Option<&NodeSet> = dropped.as_ref();
+        let dropped: Option<NodeSet> = self.page.drop.map(|drop| {
+            let trees = std::iter::once(top).chain(shadow_roots(top));
+            trees.flat_map(|tree| tree.select(drop)).map(Node::id).collect()
+        });
+        let dropped = dropped.as_ref();
         let options = Options::new().keep_hidden(self.page.keep_hidden);
         let options = dropped.map_or(options, |nodes| options.without(nodes));
         self.read_content(top, options, &resolver, record, budget)?;
-        let mut scraper = scrape::Scraper::new(top, options, self.page.drop);
+        let mut scraper = scrape::Scraper::new(top, options, dropped);
         for (selection, (_, values)) in self.page.select.iter().zip(&mut record.selected.0) {
             *values = scraper.values(selection, budget)?;
         }
@@ -62,6 +68,7 @@ impl Reading<'_> {
 
     fn read_elements(
         &self,
+        top: Node<'_>,
         found: &Elements<'_>,
         resolver: &Resolver,
         record: &mut Record,
@@ -87,7 +94,9 @@ impl Reading<'_> {
             budget.charge(size_of::<String>() + source.len())?;
             record.json_ld.push(source);
         }
-        record.links = links::read(found, fields.link_details, resolver, budget)?;
+        let texts = LinkTexts::default().keep_hidden(self.page.keep_hidden);
+        let texts = if found.has_shadow_root { texts.with_slots_inside(top) } else { texts };
+        record.links = links::read(found, fields.link_details.then_some(&texts), resolver, budget)?;
         record.resources = resources::read(&found.resources, resolver, budget)?;
         if wants(Field::Robots) {
             record.robots = robots::read(&self.delivery.robots, &found.metas, budget)?;
@@ -105,7 +114,7 @@ impl Reading<'_> {
         budget: &mut Budget<'_>,
     ) -> Result<Option<String>, OverBudget> {
         // Neither the page's `base` nor its encoding applies to a header.
-        let in_header = Resolver::new(self.address.as_ref(), None, UTF_8, budget)?;
+        let in_header = Resolver::new(&self.address, None, UTF_8, budget)?;
         let Delivery { location, refresh, .. } = self.delivery;
         let header = location.as_deref().or(refresh.as_deref().and_then(resources::refresh));
         let url = match (header, metas.iter().find_map(|&meta| resources::meta_refresh(meta))) {

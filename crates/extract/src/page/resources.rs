@@ -49,11 +49,12 @@ fn attributes(node: Node) -> &'static [&'static str] {
 /// A copy of an element loads nothing anew.
 #[inline]
 pub(super) fn may_hold_urls(node: Node) -> bool {
-    node.namespace().is_some()
-        && !node.is_copy()
-        && (matches!(node.element(), Element::Style | Element::Meta)
+    let may_name_one = || {
+        node.element() == Element::Meta
             || !attributes(node).is_empty()
-            || node.has_any_attribute(["style"]))
+            || node.has_any_attribute(["style"])
+    };
+    !node.is_copy() && (node.element() == Element::Style || node.has_attributes() && may_name_one())
 }
 
 pub(super) fn read(

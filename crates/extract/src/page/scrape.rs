@@ -1,8 +1,7 @@
 //! The values of a page's selections.
 
-use tagsift::Selector;
-use tagsift::dom::{Document, Node};
-use tagsift_content::Options;
+use tagsift::dom::{Document, Edge, Node};
+use tagsift_content::{NodeSet, Options};
 
 use super::PageError;
 use crate::budget::Budget;
@@ -16,14 +15,14 @@ const MAX_READ: usize = 256 << 20;
 pub(super) struct Scraper<'d, 'o> {
     top: Node<'d>,
     options: Options<'o>,
-    drop: Option<&'o Selector>,
-    /// A copy of the document without the matches of `drop`, once HTML needs it.
+    dropped: Option<&'o NodeSet>,
+    /// A copy of the document without those, once HTML needs it.
     pruned: Option<Document<'d>>,
 }
 
 impl<'d, 'o> Scraper<'d, 'o> {
-    pub(super) fn new(top: Node<'d>, options: Options<'o>, drop: Option<&'o Selector>) -> Self {
-        Self { top, options, drop, pruned: None }
+    pub(super) fn new(top: Node<'d>, options: Options<'o>, dropped: Option<&'o NodeSet>) -> Self {
+        Self { top, options, dropped, pruned: None }
     }
 
     pub(super) fn values(
@@ -49,10 +48,15 @@ impl<'d, 'o> Scraper<'d, 'o> {
     }
 
     fn html(&mut self, node: Node<'d>) -> Option<String> {
-        let Some(drop) = self.drop else { return Some(node.html()) };
+        let Some(dropped) = self.dropped else { return Some(node.html()) };
         let pruned = self.pruned.get_or_insert_with(|| {
             let mut copy = node.document().clone();
-            copy.remove_matches(drop);
+            for edge in node.document().root().traverse().with_templates() {
+                match edge {
+                    Edge::Open(node) if dropped.contains(node.id()) => copy.remove(node.id()),
+                    _ => {}
+                }
+            }
             copy
         });
         pruned.get(node.id()).map(Node::html)

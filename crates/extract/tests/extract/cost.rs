@@ -45,3 +45,15 @@ fn pages_that_no_worker_has_room_for_come_out_as_on_one_thread() {
     assert_eq!((alone.2.pages, alone.2.refused), (8, 2));
     assert!(alone == run(&inputs, Format::Json, 2));
 }
+
+#[test]
+fn a_page_that_is_one_dense_table_is_read() {
+    // The stray text is moved before the table, which makes each node cost more.
+    let row = format!("<tr>{}</tr>", "<td>12</td>".repeat(10));
+    let rows = (48 << 20) / row.len();
+    let fields = Fields::DEFAULT.with(Field::MainText);
+    let html = format!("<table>x{}", row.repeat(rows));
+    let record = Page { fields, ..Page::default() }.extract(&html).unwrap();
+    assert_eq!(record.text.as_ref().unwrap().len(), 1 + rows * "\n12".len() * 10);
+    assert!(record.main_text == record.text);
+}

@@ -206,6 +206,51 @@ fn a_link_has_its_text_and_rel() {
     }
 }
 
+fn link_texts(page: Page, html: &str) -> Vec<String> {
+    page.extract(html).unwrap().links.iter().map(|link| link.text.into()).collect()
+}
+
+#[test]
+fn the_parts_of_a_copied_link_are_joined_as_they_are_drawn() {
+    for (html, text) in [
+        ("<b><a href=2>wor</b>ld</a>", "world"),
+        ("<i><b><a href=2>wo</b>r</i><!--c--><script>s</script>ld</a>", "world"),
+        ("<b><a href=2>one </b>two</a>", "one two"),
+        ("<b><a href=2>one</b> two</a>", "one two"),
+        ("<p><a href=2>one</p>two</a>", "one two"),
+        ("<a href=2>one<p>two</a>", "one two"),
+        ("<b><a href=2>one</b><hr>two</a>", "one two"),
+        ("<b><a href=2>one</b><table><td>x</table>two</a>", "one two"),
+        ("<p><a href=2><img alt=x><p>one", "one"),
+        ("<p><a href=2><img><p><img alt=x><p><img alt=y>", "x"),
+    ] {
+        assert_eq!(link_texts(page(), html), [text], "{html}");
+    }
+}
+
+#[test]
+fn slots_and_options_reach_into_links_and_shadow_roots() {
+    let open = |html: &str| {
+        html.replace("<T>", "<template shadowrootmode=open>").replace("</T>", "</template>")
+    };
+    for (html, text) in [
+        ("<p><T><a href=a>[<slot>x</slot>]</a></T>b <i>c</i></p>", "[b c]"),
+        ("<p><T><slot></slot><a href=a><slot>b</slot></a></T>x</p>", "b"),
+        ("<p><T><a href=a><slot name=n></slot></a></T>x<img slot=n alt=b></p>", "b"),
+        ("<p><T><span><T><a href=a><slot></slot></a></T><slot></slot></span></T>b</p>", "b"),
+    ] {
+        assert_eq!(link_texts(page(), &open(html)), [text], "{html}");
+    }
+    let hidden = "<a href=a>b<i hidden>c</i></a>";
+    assert_eq!(link_texts(page(), hidden), ["b"]);
+    assert_eq!(link_texts(Page { keep_hidden: true, ..page() }, hidden), ["b c"]);
+
+    let html = open("<div><T>a<nav>x</nav><span><T><nav>y</nav>b</T></span></T></div>");
+    let drop = Selector::parse("nav").unwrap();
+    let record = Page { drop: Some(&drop), ..page() }.extract(&html).unwrap();
+    assert_eq!(record.text.unwrap(), "a\nb");
+}
+
 #[test]
 fn resources_are_every_other_url() {
     for (html, resources) in [

@@ -83,3 +83,20 @@ fn a_redirect_is_a_record_whatever_its_body() {
     }
     assert!(records("304 Not Modified\r\nContent-Type: text/html", b"").is_empty());
 }
+
+#[test]
+fn a_crawlers_charset_counts_where_the_servers_does_not() {
+    for (served, identified, encoding) in [
+        ("; charset=windows-1251", "windows-1252", "windows-1251"),
+        ("", "windows-1251", "windows-1251"),
+        ("; charset=unknown", "windows-1251", "windows-1251"),
+        ("; charset=utf-8", "windows-1251", "windows-1251"),
+    ] {
+        let head = format!("HTTP/1.1 200 OK\r\nContent-Type: text/html{served}\r\n\r\n");
+        let message = [head.as_bytes(), b"<meta charset=koi8-r><p>\xD7\xE0\xE9"].concat();
+        let kind = format!("WARC-Identified-Payload-Type: text/html; charset={identified}\r\n");
+        let archive = record_with("response", &(fields(0) + &kind), &message, 0);
+        let record = read_with(&archive[..], Options::default()).records.remove(0);
+        assert_eq!((record.encoding, record.text.as_deref()), (Some(encoding), Some("Чай")));
+    }
+}

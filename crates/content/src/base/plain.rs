@@ -6,6 +6,7 @@
 use ada_url::Url;
 
 /// The lengths of the parts of an `http` or `https` base that relative URLs keep.
+#[derive(Clone, Debug)]
 pub(super) struct Prefixes {
     /// `https:`
     scheme: usize,
