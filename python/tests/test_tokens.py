@@ -1,7 +1,8 @@
 import json
+import operator
 import pickle
 import tracemalloc
-from collections.abc import Mapping
+from collections.abc import ItemsView, Mapping
 
 import pytest
 
@@ -132,6 +133,24 @@ def test_attributes_behave_as_a_dict(value):
         assert use(tag.attributes) == use(expected)
     with pytest.raises(KeyError, match="no"):
         tag.attributes["no"]
+
+
+def test_items_behave_as_those_of_a_dict():
+    def items():
+        return next(tokenize("<a z=&amp; href Z=no>")).attributes.items()
+
+    expected = {"z": "&", "href": ""}.items()
+    for use in [list, len, repr, dict, lambda found: [*reversed(found), *found, *found]]:
+        assert use(items()) == use(expected)
+    assert isinstance(items(), ItemsView)
+    assert [it in items() for it in [("z", "&"), ("z", "no"), "z"]] == [True, False, False]
+    assert [items().isdisjoint([("z", value)]) for value in "&x"] == [False, True]
+    for name in ["eq", "ne", "lt", "le", "gt", "ge", "and_", "or_", "xor", "sub"]:
+        apply = getattr(operator, name)
+        for other in [items(), expected, {("z", "&")}, {"z": "&", "id": "a"}.items()]:
+            assert apply(items(), other) == apply(expected, other), name
+            assert apply(other, items()) == apply(other, expected), name
+    assert list(StartTag("a", {"z": "&", "href": ""}).attributes.items()) == list(expected)
 
 
 def test_the_same_string_in_other_roles_is_another_token():

@@ -37,6 +37,8 @@ mod _tagsift {
 
     #[pymodule_init]
     fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        let items_view = module.py().import("collections.abc")?.getattr("ItemsView")?;
+        items_view.call_method1("register", (module.py().get_type::<crate::tokens::Items>(),))?;
         // This is what lets a mapping pattern in `match` take it.
         pyo3::types::PyMapping::register::<crate::tokens::Attributes>(module.py())
     }

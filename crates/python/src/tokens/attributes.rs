@@ -11,6 +11,7 @@ use pyo3::types::{PyDict, PyIterator, PyString, PyType};
 use tagsift::Tokenizer;
 
 use super::StartTag;
+use super::items::Items;
 
 /// A look-up reads the source anew. In a longer tag, many look-ups would take quadratic time.
 const LONGEST_REREAD: usize = 1024;
@@ -22,16 +23,19 @@ pub(super) struct Sources(pub(super) String);
 pub(super) struct Store {
     /// A string, and the part of it that is the tag. `None` if Python made the tag.
     source: Option<(Py<Sources>, Range<usize>)>,
+    /// For a loop over them all.
+    items: OnceLock<Py<Items>>,
+    /// For other uses of them all, and for look-ups in a long tag.
     dict: OnceLock<Py<PyDict>>,
 }
 
 impl Store {
     pub(super) fn written(sources: Py<Sources>, range: Range<usize>) -> Self {
-        Self { source: Some((sources, range)), dict: OnceLock::new() }
+        Self { source: Some((sources, range)), items: OnceLock::new(), dict: OnceLock::new() }
     }
 
     pub(super) fn given(dict: Py<PyDict>) -> Self {
-        Self { source: None, dict: dict.into() }
+        Self { source: None, items: OnceLock::new(), dict: dict.into() }
     }
 
     fn reread(&self) -> tagsift::Attributes<'_> {
@@ -58,6 +62,19 @@ impl Store {
             dict.set_item(name(py, &attribute.name), attribute.value)?;
         }
         Ok(self.dict.get_or_init(|| dict.unbind()).bind(py))
+    }
+
+    /// Of a tag that has a source.
+    fn items<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, Items>> {
+        if let Some(items) = self.items.get() {
+            return Ok(items.bind(py));
+        }
+        let mut pairs = Vec::new();
+        for attribute in self.reread() {
+            pairs.push((name(py, &attribute.name), attribute.value).into_pyobject(py)?);
+        }
+        let items = Items::new(py, pairs)?;
+        Ok(self.items.get_or_init(|| items).bind(py))
     }
 
     fn get<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
@@ -134,7 +151,11 @@ impl Attributes {
     }
 
     fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.store().dict(py)?.call_method0(intern!(py, "items"))
+        let store = self.store();
+        if let Some(dict) = store.dict.get() {
+            return dict.bind(py).call_method0(intern!(py, "items"));
+        }
+        Ok(store.items(py)?.clone().into_any())
     }
 
     /// A new dict with the same items.

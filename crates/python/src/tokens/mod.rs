@@ -4,6 +4,7 @@ mod attributes;
 mod batch;
 mod classes;
 mod document;
+mod items;
 mod stream;
 
 pub(crate) use attributes::Attributes;
@@ -11,4 +12,5 @@ pub(crate) use classes::{
     Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Token,
 };
 pub(crate) use document::tokenize;
+pub(crate) use items::Items;
 pub(crate) use stream::Stream;
