@@ -5,11 +5,10 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use clap::Args;
 use tagsift::{Location, Locator, Observer, ParseError, Token, Tokenizer};
-use tagsift_extract::internal::printable;
+use tagsift_extract::internal::{Json, printable};
 
 use crate::Failure;
 use crate::document::{Input, Reading};
-use crate::json::Json;
 
 /// How many characters of the source line are shown on each side of an error.
 const CONTEXT: usize = 48;
@@ -112,14 +111,14 @@ impl<W: Write> Report<'_, W> {
             }
             Style::Json => {
                 let mut file = Json::default();
-                file.raw(r#"{"file":""#);
-                file.escaped(self.name);
-                self.out.write_all(&file.0)?;
+                file.raw(r#"{"file":"#);
+                file.string(self.name);
+                file.write_to(&mut self.out)?;
                 let (Location { line, column }, ParseError { offset, code, .. }) =
                     (location, error);
                 writeln!(
                     self.out,
-                    r#"","line":{line},"column":{column},"offset":{offset},"code":"{code}"}}"#
+                    r#","line":{line},"column":{column},"offset":{offset},"code":"{code}"}}"#
                 )
             }
         }

@@ -6,7 +6,6 @@ mod completions;
 mod document;
 mod extract;
 mod failure;
-mod json;
 mod markdown;
 mod omissions;
 mod progress;

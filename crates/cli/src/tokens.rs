@@ -5,10 +5,10 @@ use std::ops::Range;
 
 use clap::Args;
 use tagsift::{Stream, Token};
+use tagsift_extract::internal::Json;
 
 use crate::Failure;
 use crate::document::{Input, Reading};
-use crate::json::Json;
 
 const CHUNK: usize = 64 << 10;
 
@@ -77,7 +77,7 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
-    #[inline(always)]
+    #[inline]
     pub(crate) fn push(&mut self, token: &Token, span: Range<u64>) {
         if let Token::Character(piece) = token {
             match &mut self.text {
@@ -87,41 +87,37 @@ impl Lines {
                     self.text = Some(span);
                 }
             }
-            return self.json.escaped(piece);
+            return self.json.inside_string(piece);
         }
         self.end_text();
         match token {
             Token::StartTag(tag) => {
-                self.field(r#"{"type":"start_tag","name":""#, &tag.name);
-                self.json.raw(r#"","attributes":{"#);
+                self.field(r#"{"type":"start_tag","name":"#, &tag.name);
+                self.json.raw(r#","attributes":{"#);
                 for attribute in &tag.attributes {
-                    self.field("\"", &attribute.name);
-                    self.field(r#"":""#, &attribute.value);
-                    self.json.raw("\",");
+                    self.json.string(&attribute.name);
+                    self.field(":", &attribute.value);
+                    self.json.raw(",");
                 }
-                self.json.0.pop_if(|last| *last == b',');
-                if tag.self_closing {
-                    self.json.raw(r#"},"self_closing":true"#);
-                } else {
-                    self.json.raw(r#"},"self_closing":false"#);
-                }
+                self.json.close(r#"},"self_closing":"#);
+                self.json.raw(if tag.self_closing { "true" } else { "false" });
             }
-            Token::EndTag(tag) => self.last_field(r#"{"type":"end_tag","name":""#, &tag.name),
-            Token::Comment(data) => self.last_field(r#"{"type":"comment","data":""#, data),
-            Token::Cdata(data) => self.last_field(r#"{"type":"cdata","data":""#, data),
+            Token::EndTag(tag) => self.field(r#"{"type":"end_tag","name":"#, &tag.name),
+            Token::Comment(data) => self.field(r#"{"type":"comment","data":"#, data),
+            Token::Cdata(data) => self.field(r#"{"type":"cdata","data":"#, data),
             Token::ProcessingInstruction(instruction) => {
-                self.field(r#"{"type":"processing_instruction","target":""#, &instruction.target);
-                self.last_field(r#"","data":""#, &instruction.data);
+                self.field(r#"{"type":"processing_instruction","target":"#, &instruction.target);
+                self.field(r#","data":"#, &instruction.data);
             }
             Token::Doctype(doctype) => {
-                self.last_field(r#"{"type":"doctype","name":""#, &doctype.name);
+                self.field(r#"{"type":"doctype","name":"#, &doctype.name);
                 for (key, id) in [
                     (r#","public_id":"#, &doctype.public_id),
                     (r#","system_id":"#, &doctype.system_id),
                 ] {
                     self.json.raw(key);
                     match id {
-                        Some(id) => self.last_field("\"", id),
+                        Some(id) => self.json.string(id),
                         None => self.json.raw("null"),
                     }
                 }
@@ -133,19 +129,13 @@ impl Lines {
         self.end_line(span);
     }
 
-    #[inline(always)]
+    #[inline]
     fn field(&mut self, opening: &str, text: &str) {
         self.json.raw(opening);
-        self.json.escaped(text);
+        self.json.string(text);
     }
 
-    #[inline(always)]
-    fn last_field(&mut self, opening: &str, text: &str) {
-        self.field(opening, text);
-        self.json.raw("\"");
-    }
-
-    #[inline(always)]
+    #[inline]
     pub(crate) fn end_text(&mut self) {
         if let Some(span) = self.text.take() {
             self.json.raw("\"");
@@ -153,7 +143,7 @@ impl Lines {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn end_line(&mut self, span: Range<u64>) {
         self.json.raw(r#","span":["#);
         self.json.number(span.start);
@@ -163,8 +153,6 @@ impl Lines {
     }
 
     pub(crate) fn write_to(&mut self, out: &mut impl Write) -> io::Result<()> {
-        let written = out.write_all(&self.json.0);
-        self.json.0.clear();
-        written
+        self.json.write_to(out)
     }
 }

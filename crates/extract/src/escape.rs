@@ -1,103 +1,23 @@
-//! Appends page text to output so that it stays text: no control character comes out raw.
+//! Page text for output that is not JSON: no control character comes out raw.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
-use crate::scan::{self, BLOCK, Scanner};
-
-/// How many times longer escaping can make a string.
-pub(crate) const MAX_GROWTH: usize = "\\u0000".len();
-
-/// Appends `text` to `out` as the inside of a JSON string. DEL and the C1 controls are escaped too.
-#[inline]
-pub fn escape_json(out: &mut Vec<u8>, text: &str) {
-    if text.len() < BLOCK && !scan::may_need_escapes(text.as_bytes()) {
-        return out.extend_from_slice(text.as_bytes());
-    }
-    json(out, Scanner::new(), text, 0..text.len());
-}
-
-/// The most bytes that `text` takes inside a JSON string.
-pub(crate) fn json_size(text: &str) -> usize {
-    let size = |byte: u8| match byte {
-        b'\n' | b'\t' | b'"' | b'\\' => 2,
-        ..b' ' | 0x7f | 0xc2 => MAX_GROWTH,
-        _ => 1,
-    };
-    text.bytes().map(size).sum()
-}
-
-pub(crate) fn json(out: &mut Vec<u8>, scanner: Scanner, text: &str, range: Range<usize>) {
-    escaped(out, scanner, text, range, |out, code| match code {
-        b'\n' | b'\t' | b'"' | b'\\' => {
-            let letter = if code == b'\n' {
-                b'n'
-            } else if code == b'\t' {
-                b't'
-            } else {
-                code
-            };
-            out.extend_from_slice(&[b'\\', letter]);
-        }
-        _ => {
-            let hex = |digit: u8| b"0123456789abcdef"[usize::from(digit)];
-            out.extend_from_slice(&[b'\\', b'u', b'0', b'0', hex(code >> 4), hex(code & 0xf)]);
-        }
-    });
-}
-
-/// Control characters but for tab and line feed become U+FFFD.
-pub(crate) fn plain(out: &mut Vec<u8>, scanner: Scanner, text: &str, range: Range<usize>) {
-    escaped(out, scanner, text, range, |out, code| match code {
-        b'\n' | b'\t' | b'"' | b'\\' => out.push(code),
-        _ => out.extend_from_slice("\u{fffd}".as_bytes()),
-    });
-}
-
-/// Appends `text[range]`, leaving each quote, backslash and control character to `escape`, which
-/// gets its code point.
-#[inline(always)]
-fn escaped(
-    out: &mut Vec<u8>,
-    scanner: Scanner,
-    text: &str,
-    range: Range<usize>,
-    escape: impl Fn(&mut Vec<u8>, u8),
-) {
+/// Appends `text`. Control characters but for tab and line feed become U+FFFD.
+pub(crate) fn plain(out: &mut Vec<u8>, text: &str) {
+    let is_hidden = |character: char| character.is_control() && !matches!(character, '\t' | '\n');
+    // Most text has none, which a loop over bytes with no early exit finds many times sooner.
     let bytes = text.as_bytes();
-    let (mut block, mut done) = (range.start, range.start);
-    while block < range.end {
-        let mut hits = scanner.escapes(&bytes[block..]) & scan::first(range.end - block);
-        while hits != 0 {
-            let at = block + hits.trailing_zeros() as usize;
-            hits &= hits - 1;
-            let (code, length) = match bytes[at..] {
-                [0xc2, code @ ..=0x9f, ..] => (code, 2),
-                [0xc2, ..] => continue,
-                _ => (bytes[at], 1),
-            };
-            if done < at {
-                copy(out, bytes, done..at);
-            }
-            escape(out, code);
-            done = at + length;
+    let has_ascii =
+        bytes.iter().fold(false, |any, &byte| any | (byte.is_ascii() & is_hidden(byte.into())));
+    let pairs = bytes.iter().zip(bytes.iter().skip(1));
+    if has_ascii || pairs.fold(false, |any, (&lead, &next)| any | ((lead == 0xc2) & (next <= 0x9f)))
+    {
+        for (index, part) in text.split(is_hidden).enumerate() {
+            out.extend_from_slice(if index == 0 { b"" } else { "\u{fffd}".as_bytes() });
+            out.extend_from_slice(part.as_bytes());
         }
-        block += BLOCK;
-    }
-    copy(out, bytes, done..range.end);
-}
-
-/// Appends `bytes[range]`. Copying a whole block and dropping the excess is faster than a copy of
-/// varying length.
-#[inline(always)]
-pub(crate) fn copy(out: &mut Vec<u8>, bytes: &[u8], range: Range<usize>) {
-    match bytes[range.start..].first_chunk::<BLOCK>() {
-        Some(block) if range.len() <= BLOCK => {
-            let end = out.len() + range.len();
-            out.extend_from_slice(block);
-            out.truncate(end);
-        }
-        _ => out.extend_from_slice(&bytes[range]),
+    } else {
+        out.extend_from_slice(bytes);
     }
 }
 

@@ -27,9 +27,9 @@ mod budget;
 mod escape;
 mod fields;
 mod format;
+mod json;
 mod page;
 mod record;
-mod scan;
 mod selection;
 mod table;
 
@@ -80,7 +80,8 @@ pub use self::{
 /// What the command and the Python module share with this crate. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::escape::{escape_json, printable};
+    pub use crate::escape::printable;
+    pub use crate::json::Json;
     pub use crate::page::check_address;
     pub use crate::record::Value;
     #[cfg(feature = "archive")]

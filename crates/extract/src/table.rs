@@ -54,8 +54,8 @@ impl<const N: usize> PartialEq for Table<N> {
 /// The strings of a table, one row after another.
 #[derive(Clone, Debug)]
 pub struct Cells<'a> {
-    pub(crate) strings: &'a str,
-    pub(crate) cells: std::slice::Iter<'a, Cell>,
+    strings: &'a str,
+    cells: std::slice::Iter<'a, Cell>,
 }
 
 impl<'a> Iterator for Cells<'a> {

@@ -23,7 +23,7 @@ use tagsift::{ContentType, EncodingHints, Selector};
 use tagsift_content::Base;
 
 use crate::budget::{Budget, Lease};
-use crate::{Field, Fields, Record, Selected, Selection, escape, format};
+use crate::{Field, Fields, Record, Selected, Selection, format, json};
 
 pub(crate) const XHTML: &str = "application/xhtml+xml";
 
@@ -184,7 +184,7 @@ impl Page<'_> {
             budget.refund(cost);
         }
         // The record will be written out. Few are large enough for the exact size to matter.
-        let at_most = budget.used().saturating_mul(escape::MAX_GROWTH);
+        let at_most = budget.used().saturating_mul(json::MAX_GROWTH);
         let fits = at_most <= budget.left();
         budget.charge(if fits { at_most } else { format::written_size(&record) })?;
         Ok(record)
