@@ -69,7 +69,8 @@ impl Store {
         if let Some(items) = self.items.get() {
             return Ok(items.bind(py));
         }
-        let mut pairs = Vec::new();
+        // Room for nearly any tag: growing would cost half of what the tuple gains.
+        let mut pairs = Vec::with_capacity(8);
         for attribute in self.reread() {
             pairs.push((name(py, &attribute.name), attribute.value).into_pyobject(py)?);
         }
