@@ -183,6 +183,7 @@ COSTLY: dict[str, Callable[[], Iterator[bytes]]] = {
     "moved-cells": costly(repeated(b"<td>xx", b"<table>x"), "gzip"),
     "open-elements": costly(repeated(b"<i style>"), "gzip"),
     "link-copies": costly(repeated(b"<p>xxxxxxxxx", b"<p><a href=x>"), "gzip"),
+    "invisible-lines": costly(repeated(b"xxx<br>", b"<p style=visibility:hidden>"), "gzip"),
     "words": costly(repeated(b"word ", b"<p>"), None),
     "control-characters": costly(repeated(b"\x01", b"<a href=x>"), "gzip"),
     "widening-text": costly(repeated(b"\x80", b"<meta charset=latin1><a href=x>"), "gzip"),

@@ -4,6 +4,7 @@
 
 Both sides read a file and find each page's URL, title, text and absolute links. tagsift is timed as
 a whole process that also writes JSON. The peer is timed inside this process, and writes nothing.
+A second peer is FastWARC with Resiliparse, the usual pipeline. It leaves links as they are written.
 In the case main-content, they find each page's URL and main content, which ours writes as Markdown.
 Each round runs every side. A ratio is the median of the rounds' ratios. MB/s is of HTML.
 """
@@ -53,6 +54,15 @@ def peer_archive(path: Path) -> Iterator[Page]:
     kind = WarcRecordType.response
     for found in ArchiveIterator(str(path), record_types=kind):
         yield peer_page(found.reader.read(), found.headers["WARC-Target-URI"], found.http_charset)
+
+
+def resiliparse_archive(path: Path) -> Iterator[Page]:
+    for found in ArchiveIterator(str(path), record_types=WarcRecordType.response):
+        url = found.headers["WARC-Target-URI"]
+        tree = HTMLTree.parse_from_bytes(found.reader.read(), found.http_charset or "utf-8")
+        anchors = tree.document.query_selector_all("a[href]") if tree.document else []
+        links = [anchor.getattr("href") or "" for anchor in anchors]
+        yield url, tree.title, extract_plain_text(tree), links
 
 
 def peer_main_content(path: Path) -> Iterator[tuple[str, str]]:
@@ -126,6 +136,7 @@ def archive(name: str, folder: Path) -> None:
         more["tagsift, 1 core, 3 selections"] = partial(
             extract, path, "--jobs=1", "--fields=url", *selections
         )
+        more["FastWARC with Resiliparse"] = lambda: sum(1 for _ in resiliparse_archive(path))
         more["libdeflate, inflating only"] = lambda: sum(
             len(deflate.gzip_decompress(member)) for member in members
         )

@@ -99,7 +99,8 @@ impl Record {
     /// Whether text that comes right after this record, in `parent`, is joined to it.
     #[inline(always)]
     pub(super) fn takes_text_of(&self, parent: NodeId) -> bool {
-        self.class == Class::Text && self.parent == parent && !self.is_detached()
+        // One branch, which is seldom taken, where each half alone would be hard to predict.
+        (self.class == Class::Text) & (self.parent == parent) && !self.is_detached()
     }
 }
 
@@ -125,14 +126,19 @@ impl Arena {
         self.records.len() as NodeId - 1
     }
 
+    /// Whether new text in `parent` must be joined to the last record.
+    #[inline(always)]
+    pub(super) fn ends_in_text_of(&self, parent: NodeId) -> bool {
+        self.records.last().is_some_and(|last| last.takes_text_of(parent))
+    }
+
     /// Pushes text, or joins it to the text before it.
     #[inline(always)]
     pub(super) fn push_text(&mut self, text: Record, input: &str) {
-        match self.records.last() {
-            Some(last) if last.takes_text_of(text.parent) => {
-                self.join_text(self.records.len() - 1, text, input);
-            }
-            _ => self.records.push(text),
+        if self.ends_in_text_of(text.parent) {
+            self.join_text(self.records.len() - 1, text, input);
+        } else {
+            self.records.push(text);
         }
     }
 

@@ -2,6 +2,9 @@
 //!
 //! Nearly every node comes in document order, and costs one push. The rest is noted as [`Move`]s,
 //! which are carried out at the end.
+//!
+//! The usual nodes lend their record to no call. It would then be written to the stack in small
+//! pieces and copied from there in large ones, which stalled the CPU for a tenth of the time.
 
 use std::collections::BTreeMap;
 
@@ -38,8 +41,8 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     #[inline]
     pub(super) fn new(input: &'a str, root: Class) -> Self {
-        // Four real pages in five need less, and a larger one can afford to grow.
-        let nodes = 24 + input.len().min(4 << 20) / 40;
+        // Four real pages in five need less, and a larger one can afford to grow. Small ones are denser.
+        let nodes = 24 + input.len().min(4 << 20) / 40 + input.len().min(16 << 10) / 20;
         let mut arena = Arena {
             records: Vec::with_capacity(nodes),
             slots: Vec::with_capacity(nodes / 3),
@@ -98,74 +101,37 @@ impl<'a> Builder<'a> {
         arena.merged.push(merged.into_owned());
     }
 
-    /// Pushes a record that is not text.
+    /// Pushes a record that is not to be joined to text.
     #[inline(always)]
     fn insert(&mut self, place: Place, record: Record) -> NodeId {
-        match place {
-            Place::In(parent) => self.arena.push(Record { parent, ..record }),
-            _ => self.insert_out_of_order(place, record),
+        let parent = if let Place::In(parent) = place { parent } else { UNPLACED };
+        let node = self.arena.push(Record { parent, ..record });
+        if !matches!(place, Place::In(_)) {
+            self.move_to(node, place);
         }
-    }
-
-    #[cold]
-    fn insert_out_of_order(&mut self, place: Place, record: Record) -> NodeId {
-        let node = self.arena.push(Record { parent: UNPLACED, ..record });
-        self.move_to(node, place);
         node
     }
 
     /// Stores the name of an element that is not the standard's, unless its source will do.
     #[inline(never)]
-    fn name_other(&mut self, record: &mut Record, tag: Found) {
-        let (written, lower) = (&tag.source()[tag.lexeme.name.clone()], tag.name());
-        let is_svg = record.class == Class::Element(Namespace::Svg);
-        let name = if is_svg { foreign_names::svg_element(&lower) } else { &lower };
-        record.element = Element::Other;
-        if name != written || name.len() > LONGEST_WRITTEN_NAME {
-            self.arena.store(record, name.to_owned());
+    fn note_unusual(&mut self, node: NodeId, tag: Option<Found>) {
+        let mut record = self.arena.records[node as usize];
+        if record.element == Element::Selectedcontent {
+            self.has_selected_content = true;
+        } else if let Some(tag) = tag {
+            let (written, lower) = (&tag.source()[tag.lexeme.name.clone()], tag.name());
+            let is_svg = record.class == Class::Element(Namespace::Svg);
+            let name = if is_svg { foreign_names::svg_element(&lower) } else { &lower };
+            record.element = Element::Other;
+            if name != written || name.len() > LONGEST_WRITTEN_NAME {
+                self.arena.store(&mut record, name.to_owned());
+            }
+            self.arena.records[node as usize] = record;
         }
     }
-}
 
-impl Sink for Builder<'_> {
-    const BUILDS: bool = true;
-
-    #[inline(always)]
-    fn element(
-        &mut self,
-        place: Place,
-        namespace: Namespace,
-        element: Element,
-        tag: Option<Found>,
-    ) -> NodeId {
-        let start = tag.map_or(self.offset, |tag| tag.lexeme.span.start);
-        let mut record = Record { element, ..Record::new(Class::Element(namespace), 0, start) };
-        if let Some(tag) = tag {
-            if !tag.lexeme.slots.is_empty() {
-                record.data = self.arena.slots.len() as u32;
-                self.arena.slots.push(tag.lexeme.slots);
-            }
-            if matches!(element, Element::Other | Element::ForeignObject) {
-                self.name_other(&mut record, tag);
-            }
-        }
-        self.has_selected_content |= element == Element::Selectedcontent;
-        self.insert(place, record)
-    }
-
-    fn content(&mut self, template: NodeId) -> NodeId {
-        let content = Record::new(Class::Fragment, template, self.offset);
-        self.arena.push(Record { marks: Marks::DETACHED, ..content })
-    }
-
-    fn copy(&mut self, place: Place, original: NodeId) -> NodeId {
-        let original = self.arena.records[original as usize];
-        self.copied += self.arena.weight(&original, self.input);
-        self.insert(place, Record { marks: Marks::COPY, ..original })
-    }
-
-    #[inline(always)]
-    fn text(&mut self, place: Place, token: Found, instead: Option<&str>) {
+    #[inline(never)]
+    fn other_text(&mut self, place: Place, token: Found, instead: Option<&str>) {
         let span = token.lexeme.span.clone();
         let mut record =
             Record { data: span.len() as u32, ..Record::new(Class::Text, 0, span.start) };
@@ -182,7 +148,58 @@ impl Sink for Builder<'_> {
         }
         match place {
             Place::In(parent) => self.arena.push_text(Record { parent, ..record }, self.input),
-            _ => _ = self.insert_out_of_order(place, record),
+            _ => _ = self.insert(place, record),
+        }
+    }
+}
+
+impl Sink for Builder<'_> {
+    const BUILDS: bool = true;
+
+    #[inline(always)]
+    fn element(
+        &mut self,
+        place: Place,
+        namespace: Namespace,
+        element: Element,
+        tag: Option<Found>,
+    ) -> NodeId {
+        let start = tag.map_or(self.offset, |tag| tag.lexeme.span.start);
+        let mut data = 0;
+        if let Some(tag) = tag.filter(|tag| !tag.lexeme.slots.is_empty()) {
+            data = self.arena.slots.len() as u32;
+            self.arena.slots.push(tag.lexeme.slots);
+        }
+        let record = Record { element, data, ..Record::new(Class::Element(namespace), 0, start) };
+        let node = self.insert(place, record);
+        if matches!(element, Element::Other | Element::ForeignObject | Element::Selectedcontent) {
+            self.note_unusual(node, tag);
+        }
+        node
+    }
+
+    fn content(&mut self, template: NodeId) -> NodeId {
+        let content = Record::new(Class::Fragment, template, self.offset);
+        self.arena.push(Record { marks: Marks::DETACHED, ..content })
+    }
+
+    fn copy(&mut self, place: Place, original: NodeId) -> NodeId {
+        let original = self.arena.records[original as usize];
+        self.copied += self.arena.weight(&original, self.input);
+        self.insert(place, Record { marks: Marks::COPY, ..original })
+    }
+
+    #[inline(always)]
+    fn text(&mut self, place: Place, token: Found, instead: Option<&str>) {
+        match (place, instead, token.lexeme.kind) {
+            (Place::In(parent), None, Kind::Text) if !self.arena.ends_in_text_of(parent) => {
+                let span = &token.lexeme.span;
+                let form =
+                    if token.lexeme.dirty { Data::Encoded(Context::Body) } else { Data::Plain };
+                let record = Record::new(Class::Text, parent, span.start);
+                self.arena.push(Record { data: span.len() as u32, form, ..record });
+            }
+            _ => self.other_text(place, token, instead),
         }
     }
 

@@ -85,8 +85,18 @@ impl<'d> Node<'d> {
 
     /// The value of an element's attribute, named in any ASCII case and with its prefix, as in
     /// `xlink:href`. No other value is decoded.
-    #[inline]
+    // Inlined, the search compares with a name that is a constant.
+    #[inline(always)]
     pub fn attribute(self, name: &str) -> Option<Cow<'d, str>> {
+        match (self.record.class, self.record.form) {
+            (Class::Element(_), Data::Plain) if self.record.data == 0 => None,
+            (Class::Element(_), Data::Plain) => self.written_attributes().get(name),
+            _ => self.document.at(self.index).unusual_attribute(name),
+        }
+    }
+
+    #[inline(never)]
+    fn unusual_attribute(self, name: &str) -> Option<Cow<'d, str>> {
         match self.record.form {
             Data::Merged => self.document.arena.merged[self.record.data as usize].get(name),
             _ => self.written_attributes().get(name),
@@ -156,6 +166,9 @@ impl<'d> Node<'d> {
         }
         if self.record.form != Data::Stored {
             let written = &self.document.html.as_bytes()[self.offset()..];
+            if written.first().is_some_and(|&byte| byte > b'&') {
+                return false;
+            }
             let blank = white_space::blank_len(written);
             if blank >= self.record.data as usize {
                 return true;

@@ -175,8 +175,8 @@ impl Look {
             }
             _ => HTML[node.element() as usize],
         };
-        let is_unread = look == UNREAD;
-        if !is_unread && has_style(node) { look.with_attributes(node) } else { look }
+        let may_change = node.has_attributes() || node.element() == Element::Dialog;
+        if may_change && look != UNREAD { look.with_attributes(node) } else { look }
     }
 
     fn with_attributes(mut self, node: Node) -> Self {
@@ -213,16 +213,20 @@ impl Look {
 /// Whether an element's attributes may change its look.
 #[inline(always)]
 fn has_style(node: Node) -> bool {
+    may_hide_itself(node) || node.has_any_attribute(["hidden", "popover", "style"])
+}
+
+/// Whether the standard's style sheet may hide an element that has neither `hidden` nor `popover`.
+#[inline(always)]
+fn may_hide_itself(node: Node) -> bool {
     matches!(node.element(), Element::Dialog | Element::Input)
-        || node.has_any_attribute(["hidden", "popover", "style"])
 }
 
 fn is_hidden_by_attribute(node: Node) -> bool {
     let has = |name| node.attribute(name).is_some();
     let is = |name, value| node.attribute(name).is_some_and(|it| it.eq_ignore_ascii_case(value));
     node.namespace() == Some(Namespace::Html)
-        && (matches!(node.element(), Element::Dialog | Element::Input)
-            || node.has_any_attribute(["hidden", "popover"]))
+        && (may_hide_itself(node) || node.has_any_attribute(["hidden", "popover"]))
         && (has("hidden") && !is("hidden", "until-found")
             || match node.element() {
                 Element::Dialog => !has("open"),

@@ -14,6 +14,7 @@
 
 #[cfg(feature = "url")]
 mod base;
+mod byte_set;
 mod element;
 mod link;
 mod main_content;

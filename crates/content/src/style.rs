@@ -35,7 +35,10 @@ impl Style {
     /// The last valid declaration of a property wins, and an `!important` one before any other.
     pub(crate) fn parse(source: &str) -> Self {
         let (mut style, mut important) = (Self::default(), Self::default());
-        if !may_matter(source) {
+        // Half of the attributes that matter are like `display:none;`.
+        let only = source.strip_prefix("display:").map(|it| it.trim_end_matches([';', ' ']));
+        style.display = only.and_then(|value| display(value.trim_ascii_start()));
+        if style.display.is_some() || !may_matter(source) {
             return style;
         }
         for declaration in declarations(&without_comments(source)) {
@@ -79,13 +82,19 @@ impl Style {
 
 /// Looks for three letters of `display`, `visibility` or `white-space`. Most attributes have none.
 fn may_matter(source: &str) -> bool {
-    // Without branches, so that the compiler can take many bytes at a time.
-    let [first, second, third] =
-        [0, 1, 2].map(|from| source.as_bytes().get(from..).unwrap_or_default());
-    first.iter().zip(second).zip(third).fold(false, |found, ((a, b), c)| {
-        let is = |[x, y, z]: [u8; 3]| (a | 0x20 == x) & (b | 0x20 == y) & (c | 0x20 == z);
-        found | is(*b"spl") | is(*b"sib") | is(*b"e-s")
-    })
+    let found_in = |bytes: &[u8]| {
+        // Without branches, so that the compiler can take many bytes at a time.
+        let [first, second, third] = [0, 1, 2].map(|from| bytes.get(from..).unwrap_or_default());
+        first.iter().zip(second).zip(third).fold(false, |found, ((a, b), c)| {
+            let is = |[x, y, z]: [u8; 3]| (a | 0x20 == x) & (b | 0x20 == y) & (c | 0x20 == z);
+            found | is(*b"spl") | is(*b"sib") | is(*b"e-s")
+        })
+    };
+    // Windows of one size leave no bytes to be taken one by one.
+    const STEP: usize = 16;
+    let Some(last) = source.len().checked_sub(STEP + 2) else { return found_in(source.as_bytes()) };
+    let mut starts = (0..last).step_by(STEP).chain([last]);
+    starts.any(|start| found_in(&source.as_bytes()[start..start + STEP + 2]))
 }
 
 /// <https://drafts.csswg.org/css-display/#the-display-properties>

@@ -72,13 +72,14 @@ pub(crate) fn walk_once<'d>(
         || !hides_most(top, &omitted, options)
 }
 
-fn hides_most(top: Node, omitted: &[Node], options: Options) -> bool {
+fn hides_most(top: Node, omitted: &[NodeId], options: Options) -> bool {
     let count = |node, hidden, enough| {
         let mut words = Words { count: 0, enough, in_word: false };
         Walk::run(node, Options { hidden, ..options }, &mut words);
         words.count
     };
-    let hidden: usize = omitted.iter().map(|&node| count(node, Hidden::Keep, usize::MAX)).sum();
+    let omitted = omitted.iter().filter_map(|&id| top.document().get(id));
+    let hidden: usize = omitted.map(|node| count(node, Hidden::Keep, usize::MAX)).sum();
     let enough = hidden.div_ceil(3);
     count(top, Hidden::Omit, enough) < enough
 }
@@ -116,7 +117,7 @@ struct Walk<'d, 'o, V> {
     /// The node of the last frame, and the gap around its children.
     framed: Option<NodeId>,
     child_gap: Gap,
-    omitted: Vec<Node<'d>>,
+    omitted: Vec<NodeId>,
     /// The last is done first.
     tasks: Vec<Task<'d>>,
     /// Of the shadow roots that have been entered.
@@ -125,7 +126,7 @@ struct Walk<'d, 'o, V> {
 
 impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
     /// Returns the hidden nodes that were left out.
-    fn run(top: Node<'d>, options: Options<'o>, visitor: &'o mut V) -> Vec<Node<'d>> {
+    fn run(top: Node<'d>, options: Options<'o>, visitor: &'o mut V) -> Vec<NodeId> {
         let mut walk = Self {
             top,
             options,
@@ -183,7 +184,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         if white_space == WhiteSpace::Collapse && node.is_blank() || self.is_dropped(node) {
             self.visitor.gap(Gap::Space);
         } else if self.inherited.is_invisible {
-            self.omitted.push(self.node(node.id()));
+            self.omitted.push(node.id());
             self.visitor.gap(Gap::Space);
         } else {
             self.visitor.text(node, &node.text(), white_space);
@@ -241,7 +242,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
                     self.visitor.gap(look.gap);
                 }
                 if look.content != Content::Unread && node.first_child().is_some() {
-                    self.omitted.push(node);
+                    self.omitted.push(id);
                 }
                 self.visitor.pass(node);
                 return Next::Sibling;
@@ -327,7 +328,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
                     nodes.retain(|&node| {
                         !self.options.drops(node) && Look::of(node).content != Content::Unread
                     });
-                    self.omitted.extend(nodes);
+                    self.omitted.extend(nodes.into_iter().map(Node::id));
                 }
                 Task::Unslotted(nodes) if nodes.is_empty() => {}
                 Task::Unslotted(nodes) => {
@@ -363,10 +364,19 @@ impl Visitor<'_> for Words {
 
     fn text(&mut self, _: Node, text: &str, _: WhiteSpace) {
         let (bytes, is_letter) = (text.as_bytes(), |byte: &u8| *byte > b' ');
-        let later = bytes.windows(2).filter(|pair| !is_letter(&pair[0]) & is_letter(&pair[1]));
-        self.count +=
-            later.count() + usize::from(!self.in_word && bytes.first().is_some_and(is_letter));
-        if !text.is_ascii() {
+        self.count += usize::from(!self.in_word && bytes.first().is_some_and(is_letter));
+        // Sums that fit a byte let the compiler take many bytes at a time.
+        let mut highest = 0;
+        for (before, bytes) in bytes.chunks(128).zip(bytes.get(1..).unwrap_or_default().chunks(128))
+        {
+            let mut starts = 0_u8;
+            for (before, byte) in before.iter().zip(bytes) {
+                starts += u8::from(!is_letter(before) & is_letter(byte));
+                highest = highest.max(*before);
+            }
+            self.count += usize::from(starts);
+        }
+        if highest >= "\u{E00}".as_bytes()[0] {
             self.count += unspaced_words(text);
         }
         self.in_word = bytes.last().map_or(self.in_word, is_letter);

@@ -131,6 +131,9 @@ impl Fields {
     pub(crate) const DECLARED: Self =
         Self::of(&[Field::Description, Field::Author, Field::Published]);
 
+    /// Those that are read from `meta` elements, and not by the content crate.
+    pub(crate) const OF_METAS: Self = Self::of(&[Field::Meta, Field::Robots, Field::Redirect]);
+
     /// Those that take the page's tree.
     pub(crate) const OF_TREE: Self = {
         let bits = Self::OF_ELEMENTS.bits | Self::WITH_URLS.bits | Self::DECLARED.bits;

@@ -5,6 +5,8 @@
 
 use ada_url::Url;
 
+use crate::byte_set::ByteSet;
+
 /// The lengths of the parts of an `http` or `https` base that relative URLs keep.
 #[derive(Clone, Debug)]
 pub(super) struct Prefixes {
@@ -30,34 +32,10 @@ impl Prefixes {
     }
 }
 
-/// A byte that some part of a URL percent-encodes, drops or reads as a slash.
-const CHANGES: u8 = 1;
-/// `'`, which only queries percent-encode.
-const APOSTROPHE: u8 = 2;
-/// The first bytes of `/.` and `%2`, with which a dot segment may start.
-const SLASH: u8 = 4;
-const PERCENT: u8 = 8;
-/// Their second bytes, four bits up.
-const DOT: u8 = SLASH << 4;
-const TWO: u8 = PERCENT << 4;
-
-static CLASSES: [u8; 256] = {
-    let mut classes = [CHANGES; 256];
-    let mut byte = b'!';
-    while byte <= b'~' {
-        classes[byte as usize] = match byte {
-            b'"' | b'<' | b'>' | b'\\' | b'^' | b'`' | b'{' | b'}' => CHANGES,
-            b'\'' => APOSTROPHE,
-            b'/' => SLASH,
-            b'%' => PERCENT,
-            b'.' => DOT,
-            b'2' => TWO,
-            _ => 0,
-        };
-        byte += 1;
-    }
-    classes
-};
+/// The bytes that some part of a URL percent-encodes, drops or reads as a slash.
+static CHANGING: ByteSet = ByteSet::controls_and(b" \"<>\\^`{}\x7F").with_non_ascii();
+/// Those, `'`, which only queries percent-encode, and `%`, which may spell a dot.
+static NOTABLE: ByteSet = ByteSet::controls_and(b" \"<>\\^`{}\x7F'%").with_non_ascii();
 
 /// Appends the URL that `written` stands for to `out`, or declines by returning false.
 /// `written` has no white space around it.
@@ -78,25 +56,26 @@ enum Rest<'a> {
 }
 
 fn split<'a>(written: &'a str, base: Option<(&'a str, &Prefixes)>) -> Option<(&'a str, Rest<'a>)> {
-    let (mut seen, mut pairs, mut last) = (0, 0, SLASH);
-    for &byte in written.as_bytes() {
-        let class = CLASSES[usize::from(byte)];
-        (seen, pairs, last) = (seen | class, pairs | (last & class >> 4), class);
-    }
+    let is_notable = NOTABLE.find(written).is_some();
     let in_query = |(_, query): (&str, &str)| query.contains('\'');
-    if seen & CHANGES != 0
-        || (seen & APOSTROPHE != 0 && written.split_once('?').is_some_and(in_query))
+    if is_notable
+        && (CHANGING.find(written).is_some() || written.split_once('?').is_some_and(in_query))
     {
         return None;
     }
+    let may_have_dots = is_notable || written.starts_with('.') || written.contains("/.");
     let prefix = |length: fn(&Prefixes) -> usize| base.map(|(url, parts)| &url[..length(parts)]);
     let mut rest = written;
     let prefix = match written.as_bytes() {
         [b'h', b't', b't', b'p', b's', b':', b'/', b'/', ..] => {
-            return with_host("", written, 8, pairs);
+            return with_host("", written, 8, may_have_dots);
         }
-        [b'h', b't', b't', b'p', b':', b'/', b'/', ..] => return with_host("", written, 7, pairs),
-        [b'/', b'/', ..] => return with_host(prefix(|parts| parts.scheme)?, written, 2, pairs),
+        [b'h', b't', b't', b'p', b':', b'/', b'/', ..] => {
+            return with_host("", written, 7, may_have_dots);
+        }
+        [b'/', b'/', ..] => {
+            return with_host(prefix(|parts| parts.scheme)?, written, 2, may_have_dots);
+        }
         [b'/', ..] => prefix(|parts| parts.origin)?,
         [b'?', ..] => prefix(|parts| parts.path)?,
         [b'#', ..] | [] => prefix(|parts| parts.query)?,
@@ -105,7 +84,7 @@ fn split<'a>(written: &'a str, base: Option<(&'a str, &Prefixes)>) -> Option<(&'
             _ => climb(prefix(|parts| parts.folder)?, base?.1.origin, &mut rest)?,
         },
     };
-    (pairs == 0 || !has_dot_segment(rest)).then_some((prefix, Rest::Whole(rest)))
+    (!may_have_dots || !has_dot_segment(rest)).then_some((prefix, Rest::Whole(rest)))
 }
 
 /// Takes each leading `./` and `../` from `rest`, and gives the folder that they lead to.
@@ -129,7 +108,7 @@ fn with_host<'a>(
     prefix: &'a str,
     written: &'a str,
     start: usize,
-    pairs: u8,
+    may_have_dots: bool,
 ) -> Option<(&'a str, Rest<'a>)> {
     let bytes = written.as_bytes();
     let (mut end, mut label) = (start, start);
@@ -146,7 +125,9 @@ fn with_host<'a>(
     bytes[label..end].first().filter(|byte| byte.is_ascii_lowercase())?;
     let (before, after) = written.split_at(end);
     match after.bytes().next() {
-        Some(b'/') if pairs == 0 || !has_dot_segment(after) => Some((prefix, Rest::Whole(written))),
+        Some(b'/') if !may_have_dots || !has_dot_segment(after) => {
+            Some((prefix, Rest::Whole(written)))
+        }
         None | Some(b'?' | b'#') => Some((prefix, Rest::NoPath(before, after))),
         _ => None,
     }

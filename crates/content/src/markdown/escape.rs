@@ -2,39 +2,19 @@
 
 use std::fmt::Write;
 
-/// The control characters, and `more`.
-const fn controls_and(mut more: &[u8]) -> [bool; 256] {
-    let (mut set, mut control) = ([false; 256], 0);
-    while control < 0x20 {
-        set[control] = true;
-        control += 1;
-    }
-    while let [byte, rest @ ..] = more {
-        (set[*byte as usize], more) = (true, rest);
-    }
-    set
-}
+use crate::byte_set::ByteSet;
 
-static IN_TEXT: [bool; 256] = controls_and(b"\\*_[]<`|~&$");
-static IN_URL: [bool; 256] = controls_and(b"\\() <>`|&\x7F");
+static IN_TEXT: ByteSet = ByteSet::controls_and(b"\\*_[]<`|~&$");
+static IN_URL: ByteSet = ByteSet::controls_and(b"\\() <>`|&\x7F");
 
 /// Copies `text`, but for the bytes in `set`. For each of those, `special` gets its index.
 #[inline(always)]
-fn copy(
-    text: &str,
-    set: &[bool; 256],
-    out: &mut String,
-    mut special: impl FnMut(usize, &mut String),
-) {
-    let is_in_set = |&byte: &u8| set[usize::from(byte)];
+fn copy(text: &str, set: &ByteSet, out: &mut String, mut special: impl FnMut(usize, &mut String)) {
     let mut start = 0;
-    // Most texts have none, and this loop has no branch for each byte.
-    if text.as_bytes().iter().fold(false, |found, byte| found | is_in_set(byte)) {
-        while let Some(len) = text.as_bytes()[start..].iter().position(is_in_set) {
-            out.push_str(&text[start..start + len]);
-            special(start + len, out);
-            start += len + 1;
-        }
+    while let Some(len) = set.find(&text[start..]) {
+        out.push_str(&text[start..start + len]);
+        special(start + len, out);
+        start += len + 1;
     }
     out.push_str(&text[start..]);
 }

@@ -356,7 +356,11 @@ const RARER_TAGS: [&str; 24] = [
 ];
 
 fn starts_with_element(bytes: &[u8], tags: &[&str]) -> bool {
-    let (sample, ..) = encoding_rs::WINDOWS_1252.decode(&bytes[..bytes.len().min(SAMPLE)]);
+    let sample = &bytes[..bytes.len().min(SAMPLE)];
+    let sample = match str::from_utf8(sample) {
+        Ok(text) => text.strip_prefix('\u{feff}').unwrap_or(text).into(),
+        Err(_) => encoding_rs::WINDOWS_1252.decode(sample).0,
+    };
     let mut rest = sample.trim_ascii_start();
     while let Some((_, end)) =
         [("<!--", "-->"), ("<?xml", ">")].iter().find(|(start, _)| rest.starts_with(start))

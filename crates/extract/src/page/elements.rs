@@ -9,6 +9,17 @@ use tagsift_content::{Base, shadow_root};
 use super::resources;
 use crate::{Field, Fields};
 
+/// The elements that matter to a field other than `resources`.
+static IS_NOTED: [bool; 256] = {
+    use Element::*;
+    let (mut table, mut elements) =
+        ([false; 256], &[A, Area, Base, Html, Link, Meta, Script, Template, Title] as &[_]);
+    while let [element, rest @ ..] = elements {
+        (table[*element as usize], elements) = (true, rest);
+    }
+    table
+};
+
 /// The lists are in tree order, and are empty unless a field needs them.
 #[derive(Default)]
 pub(super) struct Elements<'d> {
@@ -34,10 +45,12 @@ impl<'d> Elements<'d> {
             return found;
         }
         found.note(top, fields, false);
+        let wants_any = fields.contains(Field::Resources);
+        let is_wanted = |node: &Node| wants_any | IS_NOTED[node.element() as usize];
         // The rest of each tree around the shadow root that is being read.
         let (mut nodes, mut outer) = (top.descendants(), Vec::new());
         loop {
-            while let Some(node) = nodes.next() {
+            while let Some(node) = nodes.find(is_wanted) {
                 found.note(node, fields, !outer.is_empty());
                 if node.element() == Element::Template
                     && let Some(root) = shadow_root(node)
@@ -89,7 +102,7 @@ impl<'d> Elements<'d> {
             Element::Link if fields.contains(Field::Canonical) && self.canonical.is_none() => {
                 self.canonical = Some(node).filter(|&link| is_canonical(link));
             }
-            Element::Meta => self.metas.push(node),
+            Element::Meta if fields.intersects(Fields::OF_METAS) => self.metas.push(node),
             Element::Script if fields.contains(Field::JsonLd) => self.scripts.push(node),
             _ => {}
         }

@@ -201,9 +201,10 @@ impl<'a> Walk<'a> {
                 }
             }
             Some(Ok(entry)) if entry.file_type().is_file() => {
-                let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
-                let parts = below.iter().map(|part| part.as_encoded_bytes());
-                let url = self.url.map(|folder| url_below(folder, parts));
+                let url = self.url.map(|folder| {
+                    let below = entry.path().strip_prefix(root).unwrap_or(entry.path());
+                    url_below(folder, below.iter().map(|part| part.as_encoded_bytes()))
+                });
                 let mut found = match entry.path().metadata() {
                     Ok(file) => self.file(entry.into_path(), file, Expect::Anything),
                     Err(error) => unreadable(entry.path(), error),
