@@ -15,12 +15,10 @@ const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/instruction
 type Workload = fn(&str) -> usize;
 
 const WORKLOADS: [(&str, Workload); 5] = [
-    ("tokens", |page| workload::tokens::<false>(Tokenizer::new(page)).bytes),
+    ("tokens", |page| workload::tokens(Tokenizer::new(page)).bytes),
     ("links", |page| workload::links(Tokenizer::new(page)).bytes),
     ("stream", |page| {
-        workload::streamed_tokens::<false>(page.as_bytes(), 16 << 10, EncodingHints::new())
-            .unwrap()
-            .bytes
+        workload::streamed_tokens(page.as_bytes(), 16 << 10, EncodingHints::new()).unwrap().bytes
     }),
     ("dom", |page| workload::dom(Document::parse(page).unwrap()).items),
     ("references", |page| tagsift::decode_character_references(page).len()),

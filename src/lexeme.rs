@@ -9,9 +9,9 @@ use crate::attributes::Source;
 use crate::attributes::slots::Slots;
 use crate::element::Name;
 use crate::unescape::{self, Context, Rewritten};
-use crate::{Attributes, Doctype, ProcessingInstruction, RawTextMode, Tag, Token, word};
+use crate::{Attributes, Doctype, ProcessingInstruction, RawTextMode, SimdLevel, Tag, Token, word};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     Text,
     StartTag,
@@ -23,7 +23,6 @@ pub(crate) enum Kind {
     Instruction,
     Eof,
     /// No token yet: more input is needed.
-    #[default]
     Pending,
 }
 
@@ -36,17 +35,19 @@ impl Kind {
 }
 
 /// Each kind of token sets only the fields that it has. Parts are counted from `span.start`.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub(crate) struct Lexeme {
     pub kind: Kind,
     pub span: Range<usize>,
     /// Whether the text, or a tag's name, may differ from its source.
     pub dirty: bool,
+    /// Whether dirty text is known to be its source less the first byte, which is the CR of a CRLF.
+    pub only_first_cr: bool,
     /// Of a tag or DOCTYPE, or the target of a processing instruction.
     pub name: Range<usize>,
     pub slots: Slots,
     pub self_closing: bool,
-    /// For a tag that a lane took, the eight bytes with which its name starts, packed.
+    /// The eight bytes from the start of a tag's name, packed. A dirty end tag may lack them.
     pub name_word: u64,
     /// Of a comment, CDATA section or processing instruction.
     pub data: Range<usize>,
@@ -55,9 +56,30 @@ pub(crate) struct Lexeme {
     pub force_quirks: bool,
     /// The mode last entered, which is that of raw text.
     pub raw_mode: Option<RawTextMode>,
+    /// The vector instructions that find and decode every token.
+    pub level: SimdLevel,
 }
 
 impl Lexeme {
+    #[inline]
+    pub(crate) fn new(level: SimdLevel) -> Self {
+        Self {
+            kind: Kind::Pending,
+            span: 0..0,
+            dirty: false,
+            only_first_cr: false,
+            name: 0..0,
+            slots: Slots::default(),
+            self_closing: false,
+            name_word: 0,
+            data: 0..0,
+            identifiers: [None, None],
+            force_quirks: false,
+            raw_mode: None,
+            level,
+        }
+    }
+
     /// The name of this tag, if that can be told without its source.
     #[inline(always)]
     pub(crate) fn short_tag_name(&self) -> Option<Name> {
@@ -72,15 +94,15 @@ impl Lexeme {
     }
 }
 
-/// A lexeme with what it takes to read it.
+/// A lexeme with its input: a token of which nothing is decoded until it is asked for.
 #[derive(Clone, Copy)]
-pub(crate) struct Found<'l, 'a> {
+pub(crate) struct TokenView<'l, 'a> {
     pub lexeme: &'l Lexeme,
     pub input: &'a str,
 }
 
-impl<'a> Found<'_, 'a> {
-    /// `kind` is the lexeme's. Callers have it in a register.
+impl<'a> TokenView<'_, 'a> {
+    /// `kind` is the lexeme's. Where the caller passes a constant, only one arm is compiled.
     #[inline(always)]
     pub(crate) fn token(self, kind: Kind) -> Token<'a> {
         self.token_or_end(kind).unwrap_or(Token::Eof)
@@ -119,7 +141,12 @@ impl<'a> Found<'_, 'a> {
 
     #[inline(always)]
     pub(crate) fn text(self) -> Cow<'a, str> {
-        unescape::text(self.input, self.lexeme.span.clone(), Context::Data, self.lexeme.dirty)
+        let Lexeme { ref span, dirty, only_first_cr, level, .. } = *self.lexeme;
+        if dirty && !only_first_cr {
+            unescape::text(self.input, span.clone(), Context::Data, level)
+        } else {
+            Cow::Borrowed(&self.input[span.start + usize::from(only_first_cr)..span.end])
+        }
     }
 
     /// The characters of text, raw text or a CDATA section.
@@ -160,12 +187,11 @@ impl<'a> Found<'_, 'a> {
         self.tag::<1>()
     }
 
-    /// A tag whose name starts at `NAME`.
     #[inline(always)]
-    fn tag<const NAME: usize>(self) -> Tag<'a> {
+    fn tag<const NAME_START: usize>(self) -> Tag<'a> {
         let Lexeme { span, name, dirty, self_closing, slots, .. } = self.lexeme;
         let input = &self.input[span.start..];
-        let name = unescape::name(&input[NAME..name.end], *dirty);
+        let name = unescape::name(&input[NAME_START..name.end], *dirty);
         Tag {
             name,
             attributes: Attributes::written(Source { input, slots: *slots }),
@@ -181,13 +207,18 @@ impl<'a> Found<'_, 'a> {
 
     #[inline(always)]
     fn decode(self, part: Range<usize>, context: Context) -> Cow<'a, str> {
-        unescape::text(&self.input[self.lexeme.span.start..], part, context, self.lexeme.dirty)
+        let input = &self.input[self.lexeme.span.start..];
+        if self.lexeme.dirty {
+            unescape::text(input, part, context, self.lexeme.level)
+        } else {
+            Cow::Borrowed(&input[part])
+        }
     }
 }
 
 #[inline(never)]
 fn decoded_tag_name(lexeme: &Lexeme, input: &str) -> Name {
-    let token = Found { lexeme, input };
+    let token = TokenView { lexeme, input };
     let written = &token.source().as_bytes()[token.lexeme.name.clone()];
     if written.len() > 8 || written.contains(&0) {
         return Name::new(&token.name());
@@ -195,8 +226,9 @@ fn decoded_tag_name(lexeme: &Lexeme, input: &str) -> Name {
     Name::short(word::to_ascii_lowercase(word::pack(written)))
 }
 
-/// The other tokens, less their first string. A `Token` that came straight from a call would cost
-/// the usual ones a copy, and a first string that came inside it would cost them a second branch.
+/// The other tokens, less their first string. They are made by a call, which keeps the caller's loop
+/// small. If that call returned a [`Token`], the compiler would pass every token through its
+/// result's memory, which costs a loop over tokens 12%.
 enum Rare<'a> {
     RawText,
     Comment,
@@ -207,20 +239,20 @@ enum Rare<'a> {
 
 #[inline(never)]
 fn rare<'a>(lexeme: &Lexeme, input: &'a str, kind: Kind) -> Option<(Rewritten<'a>, Rare<'a>)> {
-    let found = Found { lexeme, input };
+    let token = TokenView { lexeme, input };
     let (first, rare) = match kind {
         Kind::RawText => {
-            (found.decode(0..lexeme.span.len(), lexeme.raw_text_context()), Rare::RawText)
+            (token.decode(0..lexeme.span.len(), lexeme.raw_text_context()), Rare::RawText)
         }
-        Kind::Comment => (found.data(Context::Raw), Rare::Comment),
-        Kind::Cdata => (found.data(Context::Cdata), Rare::Cdata),
+        Kind::Comment => (token.data(Context::Raw), Rare::Comment),
+        Kind::Cdata => (token.data(Context::Cdata), Rare::Cdata),
         Kind::Doctype => {
-            let Doctype { name, public_id, system_id, force_quirks } = found.doctype();
+            let Doctype { name, public_id, system_id, force_quirks } = token.doctype();
             (name, Rare::Doctype([public_id, system_id], force_quirks))
         }
         Kind::Instruction => {
-            let target = Cow::Borrowed(&found.source()[lexeme.name.clone()]);
-            (target, Rare::Instruction(found.data(Context::Raw)))
+            let target = Cow::Borrowed(&token.source()[lexeme.name.clone()]);
+            (target, Rare::Instruction(token.data(Context::Raw)))
         }
         _ => return None,
     };

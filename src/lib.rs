@@ -46,13 +46,13 @@ mod error;
 mod lexeme;
 mod lexer;
 mod location;
-mod lower_case;
 mod machine;
 mod options;
 mod parse_error;
 mod reference;
 mod serialize;
 mod simd;
+mod static_strings;
 #[cfg(feature = "encoding")]
 mod stream;
 #[cfg(feature = "encoding")]

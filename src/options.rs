@@ -1,7 +1,7 @@
 //! How a tokenizer or stream reads its input.
 
 use crate::element::Element;
-use crate::{Namespace, SimdLevel};
+use crate::{Namespace, RawTextMode, SimdLevel};
 
 /// Settings for [`Tokenizer::with_options`](crate::Tokenizer::with_options). The default reads a
 /// whole document as a browser with scripting off does.
@@ -48,7 +48,7 @@ impl Options {
         Self { context: Some((namespace, Element::named(&name.to_ascii_lowercase()))), ..self }
     }
 
-    /// Find tokens with these vector instructions and not the best ones.
+    /// Find and decode tokens with these vector instructions and not the best ones.
     #[must_use]
     pub fn simd(self, level: SimdLevel) -> Self {
         Self { level, ..self }
@@ -60,6 +60,13 @@ impl Options {
     #[must_use]
     pub fn fast_lanes(self, fast_lanes: bool) -> Self {
         Self { fast_lanes, ..self }
+    }
+
+    /// The mode that a fragment starts in, if its context holds raw text.
+    #[inline]
+    pub(crate) fn first_raw_text_mode(&self) -> Option<RawTextMode> {
+        let (Namespace::Html, element) = self.context? else { return None };
+        element.raw_text_mode(self.scripting)
     }
 }
 

@@ -6,9 +6,10 @@ use std::borrow::Cow;
 use std::convert::Infallible;
 
 use crate::Attributes;
+use crate::static_strings::{own, own_name, own_text};
 
 /// One token of the [standard's tokenizer](https://html.spec.whatwg.org/multipage/parsing.html#tokenization).
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Token<'a> {
     /// `<!DOCTYPE html>`
@@ -31,15 +32,24 @@ pub enum Token<'a> {
     Never(Never),
 }
 
-/// A variant that cannot be made. It is the largest, so the compiler keeps the discriminant in its
-/// spare values, after the others' fields. With a tag at the very start of its token, a `match`
-/// that has a `_` arm moves it out in the pieces that were just stored, and the CPU does not stall.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[repr(C, align(8))]
-pub struct Never([u8; size_of::<Tag>()], char, Infallible);
+/// A variant that cannot be made, and is there for the layout of [`Token`].
+///
+/// It is the largest, so the compiler keeps the discriminant in the spare values of its last word, and
+/// a [`Tag`] starts at the token's first byte. A `match` by value can then use the tag where it
+/// lies. Copying it out just after it was written stalls the CPU, and costs such a loop 4%.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(C)]
+pub struct Never([u8; size_of::<Tag>()], Word, Infallible);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[repr(u64)]
+#[expect(dead_code, reason = "only its layout is used")]
+enum Word {
+    Zero,
+}
 
 /// A start or end tag.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Tag<'a> {
     /// In ASCII lower case, in SVG too.
     pub name: Cow<'a, str>,
@@ -50,7 +60,7 @@ pub struct Tag<'a> {
 }
 
 /// A document type declaration.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Doctype<'a> {
     /// In ASCII lower case; empty when missing.
     pub name: Cow<'a, str>,
@@ -63,7 +73,7 @@ pub struct Doctype<'a> {
 }
 
 /// A processing instruction.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct ProcessingInstruction<'a> {
     /// The name after `<?`, in its own case.
     pub target: Cow<'a, str>,
@@ -96,12 +106,9 @@ pub enum Namespace {
     MathMl,
 }
 
-pub(crate) fn own(text: Cow<'_, str>) -> Cow<'static, str> {
-    Cow::Owned(text.into_owned())
-}
-
 impl Token<'_> {
     /// Copies what the token borrows, so that it outlives the input.
+    #[inline(always)]
     pub fn into_owned(self) -> Token<'static> {
         match self {
             Self::Doctype(doctype) => Token::Doctype(doctype.into_owned()),
@@ -109,7 +116,7 @@ impl Token<'_> {
             Self::EndTag(tag) => Token::EndTag(tag.into_owned()),
             Self::Comment(text) => Token::Comment(own(text)),
             Self::Cdata(text) => Token::Cdata(own(text)),
-            Self::Character(text) => Token::Character(own(text)),
+            Self::Character(text) => Token::Character(own_text(text)),
             Self::ProcessingInstruction(pi) => Token::ProcessingInstruction(pi.into_owned()),
             Self::Eof => Token::Eof,
         }
@@ -118,9 +125,10 @@ impl Token<'_> {
 
 impl Tag<'_> {
     /// Copies what the tag borrows.
+    #[inline(always)]
     pub fn into_owned(self) -> Tag<'static> {
         Tag {
-            name: own(self.name),
+            name: own_name(self.name),
             attributes: self.attributes.into_owned(),
             self_closing: self.self_closing,
         }

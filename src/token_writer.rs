@@ -119,7 +119,7 @@ impl TokenWriter {
                 Ok(Kind::Text | Kind::RawText) => {}
                 Ok(Kind::Pending) => return markup.is_none() && self.reader.lexer.modes.is_exact(),
                 Ok(kind) => {
-                    let read = self.reader.found().token(kind);
+                    let read = self.reader.view().token(kind);
                     if !markup.take().is_some_and(|given| is_same(given, &read)) {
                         return false;
                     }

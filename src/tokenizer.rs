@@ -29,7 +29,10 @@ pub struct Tokenizer<'a> {
 
 /// All tokens of `input`, without the final [`Token::Eof`].
 pub fn tokenize(input: &str) -> Vec<Token<'_>> {
-    Tokenizer::new(input).collect()
+    // Four real pages in five need less, and a larger one can afford to grow.
+    let mut tokens = Vec::with_capacity(4 + input.len().min(1 << 20) / 32);
+    Tokenizer::new(input).for_each(|token| tokens.push(token));
+    tokens
 }
 
 /// Every parse error in `input`, in source order.
@@ -98,7 +101,14 @@ impl<'a> Tokenizer<'a> {
     /// ```
     #[inline(always)]
     pub fn next_start_tag(&mut self) -> Option<Tag<'a>> {
-        self.lexer.next_start_tag(&self.input)
+        loop {
+            self.lexer.skip_text_and_end_tags(self.input);
+            match self.lexer.advance(self.input) {
+                Kind::StartTag => return Some(self.lexer.view(self.input).start_tag()),
+                Kind::Eof => return None,
+                _ => {}
+            }
+        }
     }
 
     /// As [`next_token`](Self::next_token), but by the state machine alone, which tells `observer`
@@ -106,7 +116,7 @@ impl<'a> Tokenizer<'a> {
     /// markup after it, so those are reported with the text.
     pub fn next_token_observed(&mut self, observer: &mut dyn Observer) -> Token<'a> {
         let kind = self.lexer.advance_observed(self.input, observer);
-        self.lexer.found(self.input).token(kind)
+        self.lexer.view(self.input).token(kind)
     }
 
     /// The end of [`span`](Self::span). Prefer `span().end`: through a `&mut Tokenizer`, this name
@@ -132,7 +142,7 @@ impl<'a> Tokenizer<'a> {
     /// The last token as it was written: in its own case, and undecoded.
     #[inline]
     pub fn source(&self) -> &'a str {
-        self.lexer.found(self.input).source()
+        self.lexer.view(self.input).source()
     }
 
     /// The namespace of the last token: of the element that a tag opens or closes, or else of the
@@ -188,7 +198,11 @@ impl<'a> Iterator for Tokenizer<'a> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Token<'a>> {
-        self.lexer.next_token(&self.input)
+        self.lexer.advance_and(
+            self.input,
+            #[inline(always)]
+            |lexer, kind| lexer.view(self.input).token_or_end(kind),
+        )
     }
 }
 

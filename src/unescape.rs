@@ -7,10 +7,9 @@ use std::ops::Range;
 
 use fearless_simd::Simd;
 
-use crate::lower_case::lower_case;
 use crate::reference::{self, Decoded};
 use crate::simd::{self, BLOCK, Block, ByteSet, Kernel};
-use crate::{SimdLevel, word};
+use crate::{SimdLevel, static_strings, word};
 
 /// Where a piece of source text stands, which decides what changes in it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,23 +48,18 @@ impl Context {
 /// ```
 #[inline]
 pub fn decode_character_references(text: &str) -> Cow<'_, str> {
-    rewrite(text, text.as_bytes(), Context::References)
+    rewrite(text, text.as_bytes(), Context::References, SimdLevel::best())
 }
 
-/// The string for `input[range]`. If that is not `dirty`, it is known to need no change.
+/// The string for `input[range]`.
 #[inline(always)]
 pub(crate) fn text(
     input: &str,
     range: Range<usize>,
     context: Context,
-    dirty: bool,
+    level: SimdLevel,
 ) -> Cow<'_, str> {
-    let written = &input[range.clone()];
-    if dirty {
-        rewrite(written, &input.as_bytes()[range.start..], context)
-    } else {
-        Cow::Borrowed(written)
-    }
+    rewrite(&input[range.clone()], &input.as_bytes()[range.start..], context, level)
 }
 
 /// A `Cow` under another name. A `Cow` that came straight from a call would have to live in memory,
@@ -87,9 +81,14 @@ impl<'a> From<Rewritten<'a>> for Cow<'a, str> {
 
 /// `and_after` starts with `written`. Loading from it lets a short string take one block.
 #[inline(always)]
-fn rewrite<'a>(written: &'a str, and_after: &[u8], context: Context) -> Cow<'a, str> {
+fn rewrite<'a>(
+    written: &'a str,
+    and_after: &[u8],
+    context: Context,
+    level: SimdLevel,
+) -> Cow<'a, str> {
     let mut rewrite = Rewrite { text: Rewritten::Borrowed(written), and_after, context };
-    rewrite.apply();
+    rewrite.apply(level);
     rewrite.text.into()
 }
 
@@ -102,8 +101,8 @@ struct Rewrite<'a, 'b> {
 
 impl Rewrite<'_, '_> {
     #[inline(never)]
-    fn apply(&mut self) {
-        self.run_short_at(SimdLevel::best());
+    fn apply(&mut self, level: SimdLevel) {
+        self.run_short_at(level);
     }
 }
 
@@ -203,4 +202,25 @@ impl<'a, S: Simd> Changes<'a, S> {
 #[inline(always)]
 pub(crate) fn name(written: &str, dirty: bool) -> Cow<'_, str> {
     if dirty { lower_case(written).into() } else { Cow::Borrowed(written) }
+}
+
+/// `written` in ASCII lower case, with U+FFFD for NUL.
+#[inline(never)]
+fn lower_case(written: &str) -> Rewritten<'_> {
+    let word = word::pack(written.as_bytes());
+    let lower = word::to_ascii_lowercase(word);
+    if let Some(common) = static_strings::name(lower, written.len()) {
+        // One that is already in lower case stays a slice of the input.
+        return Rewritten::Borrowed(if lower == word { written } else { common });
+    }
+    let (mut upper, mut nul) = (false, false);
+    for byte in written.bytes() {
+        upper |= byte.is_ascii_uppercase();
+        nul |= byte == 0;
+    }
+    match (upper, nul) {
+        (_, true) => Rewritten::Owned(written.to_ascii_lowercase().replace('\0', "\u{FFFD}")),
+        (true, _) => Rewritten::Owned(written.to_ascii_lowercase()),
+        _ => Rewritten::Borrowed(written),
+    }
 }

@@ -72,3 +72,10 @@ fn searches_of_each_row_read_the_state_of_the_page_once() {
     let (first, second) = (allocations(rows[0]), allocations(rows[1]));
     assert!(second.bytes_total * 10 < first.bytes_total, "{first:?}, then {second:?}");
 }
+
+#[test]
+fn an_owned_tag_allocates_once_and_an_indent_never() {
+    let tokens = tagsift::tokenize("<div id=a class='b c' data-x=1>\n\t\t<br>\n  </div>");
+    let own = || tokens.into_iter().for_each(|token| drop(black_box(token.into_owned())));
+    assert_eq!(allocation_counter::measure(own).count_total, 1);
+}

@@ -1,6 +1,5 @@
 //! Speed beside the peers. `TAGSIFT_PAGES` names a folder of pages, `TAGSIFT_LEGACY_PAGES` one of
-//! pages in other encodings, `TAGSIFT_CHART` a file to draw the chart in, and `TAGSIFT_SIMD` a level
-//! to force. docs/performance.md has the method.
+//! pages in other encodings. docs/performance.md has the method.
 
 mod corpus;
 mod peers;
@@ -13,7 +12,7 @@ use criterion::{Criterion, SamplingMode, Throughput};
 use report::Row;
 use scraper::{Html, HtmlTreeSink};
 use tagsift::dom::{Parser, Selector};
-use tagsift::{EncodingHints, Options, SimdLevel, Tokenizer};
+use tagsift::{EncodingHints, Options, SimdLevel, Token, Tokenizer};
 use tagsift_testkit::workload::{self, Tally};
 
 /// How much of our [`Tally`] a contender's must equal.
@@ -44,7 +43,7 @@ fn side_by_side<Page: ?Sized>(
     contenders: &[&Contender<Page>],
 ) -> Vec<Duration> {
     const SLICES: usize = 64;
-    const ROUNDS: usize = 40;
+    const ROUNDS: usize = 15;
     let slices = pages.chunks(pages.len().div_ceil(SLICES).max(1));
     let mut best = vec![vec![Duration::MAX; slices.len()]; contenders.len()];
     for _ in 0..ROUNDS {
@@ -63,7 +62,7 @@ struct Bench {
 }
 
 impl Bench {
-    /// Times `contenders` on `pages`. Ours is first. Peers that read `noscript` as text are held
+    /// Times `contenders` on `pages`. Each must find what the first one finds. Peers that read `noscript` as text are held
     /// against `scripting`, which is ours doing the same.
     fn job<Page: AsRef<[u8]> + ?Sized>(
         &mut self,
@@ -112,6 +111,34 @@ impl Bench {
         }
     }
 
+    /// The tokens workload in other kinds of loop, and on each SIMD level. Each is held against html5ever.
+    fn loops(&mut self, pages: &[String]) {
+        let owned = |page: &str| {
+            workload::collected_tokens(Tokenizer::new(page).map(Token::into_owned).collect())
+        };
+        let yardstick: Contender = ("html5ever", Finds::Same, &workload::html5ever::<false>);
+        let loops: [Contender; 4] = [
+            yardstick,
+            ("to a function", Finds::Same, &|page| {
+                workload::tokens_to_a_function(Tokenizer::new(page))
+            }),
+            ("tokenize", Finds::Same, &|page| workload::collected_tokens(tagsift::tokenize(page))),
+            ("into_owned", Finds::Same, &owned),
+        ];
+        self.job("loops", pages, &loops, yardstick.2);
+
+        let at = |level: SimdLevel| {
+            let options = Options::new().simd(level);
+            (level.name(), move |page: &str| {
+                workload::tokens(Tokenizer::with_options(page, options))
+            })
+        };
+        let levels = Vec::from_iter(SimdLevel::available().into_iter().map(at));
+        let mut contenders = vec![yardstick];
+        contenders.extend(levels.iter().map(|(name, run)| (*name, Finds::Same, run as Run<str>)));
+        self.job("levels", pages, &contenders, yardstick.2);
+    }
+
     /// The dom workload.
     fn trees(&mut self, pages: &[String], fragments: &[String], options: Options) {
         let dom =
@@ -153,22 +180,18 @@ impl Bench {
 
     /// Bytes in 16 KiB chunks, beside the same work on a whole document.
     fn streams(&mut self, pages: &[String], fragments: &[String], options: Options) {
-        let stream = |bytes: &[u8], hints| {
-            workload::streamed_tokens::<false>(bytes, 16 << 10, hints).unwrap()
-        };
-        let whole = |page: &str| workload::tokens::<false>(Tokenizer::with_options(page, options));
+        let stream =
+            |bytes: &[u8], hints| workload::streamed_tokens(bytes, 16 << 10, hints).unwrap();
+        let whole = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
         // The pages are UTF-8, whatever they declare.
         let header = EncodingHints::new().content_type("text/html; charset=utf-8");
-        let contenders: [Contender; 4] = [
+        let contenders: [Contender; 3] = [
             ("tagsift", Finds::Same, &|page| stream(page.as_bytes(), header)),
             ("tagsift on &str", Finds::Same, &whole),
             ("html5ever", Finds::Same, &workload::html5ever::<false>),
-            ("tagsift, with a _ arm", Finds::SameItems, &|page| {
-                workload::streamed_tokens::<true>(page.as_bytes(), 16 << 10, header).unwrap()
-            }),
         ];
         self.job("chunks", pages, &contenders, &whole);
-        self.job("chunks, of fragments", fragments, &contenders[..3], &whole);
+        self.job("chunks, of fragments", fragments, &contenders, &whole);
 
         let unknown = EncodingHints::new();
         let decoded = |bytes: &[u8]| whole(&tagsift::decode(bytes, unknown).text);
@@ -194,29 +217,20 @@ fn main() {
         .configure_from_args();
     let mut bench = Bench { criterion, rows: Vec::new() };
     let (origin, pages) = corpus::load();
-    let level = std::env::var("TAGSIFT_SIMD").map_or(SimdLevel::best(), |name| {
-        SimdLevel::available()
-            .into_iter()
-            .find(|level| level.name() == name)
-            .expect("a level of this CPU")
-    });
-    let options = Options::new().simd(level);
+    let options = Options::new();
 
-    let tokens = |page: &str| workload::tokens::<false>(Tokenizer::with_options(page, options));
-    let scripting = |page: &str| {
-        workload::tokens::<false>(Tokenizer::with_options(page, options.scripting(true)))
-    };
-    let tokenizers: [Contender; 6] = [
+    let tokens = |page: &str| workload::tokens(Tokenizer::with_options(page, options));
+    let scripting =
+        |page: &str| workload::tokens(Tokenizer::with_options(page, options.scripting(true)));
+    let tokenizers: [Contender; 5] = [
         ("tagsift", Finds::Same, &tokens),
         ("html5ever", Finds::Same, &workload::html5ever::<false>),
         ("html5gum", Finds::SameItems, &peers::html5gum_tokens),
         ("lol_html, no decoding", Finds::SameItems, &peers::lol_html_tokens),
         ("lol_html, reporting nothing", Finds::Nothing, &peers::lol_html_lexing),
-        ("tagsift, with a _ arm", Finds::SameItems, &|page| {
-            workload::tokens::<true>(Tokenizer::with_options(page, options))
-        }),
     ];
     bench.job("tokens", &pages, &tokenizers, &scripting);
+    bench.loops(&pages);
 
     let links = |options| move |page: &str| workload::links(Tokenizer::with_options(page, options));
     let link_finders: [Contender; 4] = [
@@ -248,9 +262,6 @@ fn main() {
     bench.scrapes(&pages, &fragments, options);
 
     let megabytes = pages.iter().map(String::len).sum::<usize>() as f64 / 1e6;
-    println!("\n{} pages, {megabytes:.1} MB, from {origin}; {level}\n", pages.len());
+    println!("\n{} pages, {megabytes:.1} MB, from {origin}; {}\n", pages.len(), SimdLevel::best());
     print!("{}", report::table(&bench.rows));
-    if let Some(path) = std::env::var_os("TAGSIFT_CHART") {
-        std::fs::write(path, report::chart(&bench.rows)).unwrap();
-    }
 }

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::iter::FusedIterator;
 
+use super::packed::Unpack;
 use super::slots::Recalled;
 use super::source::{Place, Rest, Source};
 use super::{Attribute, Attributes, Repr};
@@ -36,9 +37,11 @@ impl<'a> Attributes<'a> {
                     }
                 }
             }
-            Repr::Listed(list) => {
-                walk.place.index += 1;
-                next_listed(list.get(), walk.place.index - 1)
+            Repr::Packed(packed) => {
+                let mut lent = walk.place.index;
+                let next = next_packed(packed.unpack(), &mut lent);
+                walk.place.index = lent;
+                next
             }
         }?;
         Some(Attribute { name, value })
@@ -65,13 +68,15 @@ fn next_unrecorded<'a>((source, rest): &mut (Source<'a>, Rest)) -> Option<Pair<'
     Some(pair(source.attribute(&rest.next(source)?)))
 }
 
-#[cold]
 #[inline(never)]
-fn next_listed(list: &[Attribute<'static>], index: usize) -> Option<Pair<'static>> {
-    list.get(index).cloned().map(pair)
+fn next_packed(all: Unpack, offset: &mut usize) -> Option<Pair<'static>> {
+    let mut rest = Unpack(&all.0[*offset..]);
+    let attribute = rest.next()?;
+    *offset = all.0.len() - rest.0.len();
+    Some(pair(attribute.into_owned()))
 }
 
-/// How far an iterator has got. Listed attributes use only the place's index.
+/// How far an iterator has got. For packed attributes, the place's index is an offset.
 #[derive(Clone, Default)]
 struct Walk {
     place: Place,

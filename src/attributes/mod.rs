@@ -1,23 +1,26 @@
 //! The attributes of a tag, decoded only when they are read.
 
 mod iter;
-mod listed;
+mod packed;
+pub(crate) mod repeats;
 pub(crate) mod slots;
 mod source;
 pub(crate) mod split;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 pub use iter::{IntoIter, Iter};
-use listed::Listed;
+use packed::Packed;
+use repeats::NameSet;
 use slots::{Recalled, Slots};
 pub(crate) use source::Source;
 use source::{Place, Rest};
 use split::Split;
 
-use crate::token::own;
+use crate::static_strings::{own, own_name};
 
 /// One attribute.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -30,8 +33,9 @@ pub struct Attribute<'a> {
 
 impl Attribute<'_> {
     /// Copies what the attribute borrows.
+    #[inline]
     pub fn into_owned(self) -> Attribute<'static> {
-        Attribute { name: own(self.name), value: own(self.value) }
+        Attribute { name: own_name(self.name), value: own(self.value) }
     }
 }
 
@@ -62,17 +66,13 @@ pub struct Attributes<'a>(Repr<'a>);
 #[derive(Clone)]
 enum Repr<'a> {
     Written(Source<'a>),
-    Listed(Listed),
+    Packed(Packed),
 }
 
 impl<'a> Attributes<'a> {
     #[inline(always)]
     pub(crate) fn written(source: Source<'a>) -> Self {
         Self(Repr::Written(source))
-    }
-
-    fn listed(list: impl Iterator<Item = Attribute<'a>>) -> Attributes<'static> {
-        Attributes(Repr::Listed(Listed::new(list.map(Attribute::into_owned).collect())))
     }
 
     /// The value of the attribute `name`, given in any ASCII case. Decodes no other value.
@@ -99,15 +99,11 @@ impl<'a> Attributes<'a> {
     #[inline(never)]
     fn get_slowly(&self, name: &str) -> Option<Cow<'a, str>> {
         match &self.0 {
-            Repr::Written(source) => source
-                .splits()
-                .find(|split| source.is_named(split, name))
-                .map(|split| source.value(&split)),
-            Repr::Listed(list) => {
-                let found =
-                    list.get().iter().find(|attribute| attribute.name.eq_ignore_ascii_case(name));
-                found.map(|attribute| attribute.value.clone())
-            }
+            Repr::Written(source) => source.get(name),
+            Repr::Packed(packed) => packed
+                .unpack()
+                .find(|attribute| attribute.name.eq_ignore_ascii_case(name))
+                .map(|attribute| own(attribute.value)),
         }
     }
 
@@ -139,7 +135,7 @@ impl<'a> Attributes<'a> {
             Repr::Written(source) => {
                 source.splits().any(|split| names.iter().any(|name| source.is_named(&split, name)))
             }
-            Repr::Listed(_) => names.iter().any(|name| self.get_slowly(name).is_some()),
+            _ => names.iter().any(|name| self.get_slowly(name).is_some()),
         }
     }
 
@@ -148,7 +144,7 @@ impl<'a> Attributes<'a> {
     pub fn len(&self) -> usize {
         match &self.0 {
             Repr::Written(_) => self.splits().count(),
-            Repr::Listed(list) => list.get().len(),
+            Repr::Packed(packed) => packed.unpack().count(),
         }
     }
 
@@ -157,7 +153,7 @@ impl<'a> Attributes<'a> {
     pub fn is_empty(&self) -> bool {
         match &self.0 {
             Repr::Written(_) => self.splits().next().is_none(),
-            Repr::Listed(list) => list.get().is_empty(),
+            _ => self.len() == 0,
         }
     }
 
@@ -185,9 +181,14 @@ impl<'a> Attributes<'a> {
         })
     }
 
-    /// Decodes every attribute and copies what it borrows.
+    /// Decodes every attribute and copies what it borrows, in one allocation.
+    #[inline(always)]
     pub fn into_owned(self) -> Attributes<'static> {
-        Self::listed(self.iter())
+        match self.0 {
+            Repr::Written(source) if source.slots.is_empty() => Attributes::default(),
+            Repr::Written(source) => Attributes(Repr::Packed(pack(&source))),
+            Repr::Packed(packed) => Attributes(Repr::Packed(packed)),
+        }
     }
 
     #[inline(always)]
@@ -204,17 +205,21 @@ impl<'a> Attributes<'a> {
     }
 }
 
+fn pack(source: &Source) -> Packed {
+    Packed::new(Attributes::written(*source).iter(), source.recorded_len())
+}
+
 /// Lower-cases the names and keeps the first of each, as the tokenizer does.
 impl<'a> FromIterator<Attribute<'a>> for Attributes<'a> {
     fn from_iter<I: IntoIterator<Item = Attribute<'a>>>(attributes: I) -> Self {
-        let mut names = std::collections::HashSet::new();
+        let mut names = NameSet::default();
         let kept = attributes.into_iter().filter_map(|mut attribute| {
             if attribute.name.bytes().any(|byte| byte.is_ascii_uppercase()) {
                 attribute.name.to_mut().make_ascii_lowercase();
             }
-            names.insert(attribute.name.clone()).then_some(attribute)
+            names.is_first(attribute.name.clone()).then_some(attribute)
         });
-        Self::listed(kept)
+        Self(Repr::Packed(Packed::new(kept, 0)))
     }
 }
 
@@ -231,6 +236,13 @@ impl PartialEq for Attributes<'_> {
 }
 
 impl Eq for Attributes<'_> {}
+
+impl Hash for Attributes<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        state.write_usize(self.len());
+        self.iter().for_each(|attribute| attribute.hash(state));
+    }
+}
 
 impl fmt::Debug for Attributes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

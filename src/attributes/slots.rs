@@ -3,8 +3,10 @@
 
 use fearless_simd::Simd;
 
+use super::repeats::{NameFilter, may_hold_replacement};
 use super::split::Split;
-use crate::simd::Row;
+use crate::SimdLevel;
+use crate::simd::{Row, rarely};
 
 /// An attribute as lengths, counted from the value before it or from the tag's `<`.
 ///
@@ -20,7 +22,7 @@ const VALUE_DIRTY: usize = 1 << 7;
 const NAME_DIRTY: usize = 1 << 18;
 const CLEAN: usize = 1 << 19;
 
-pub(crate) const LONGEST_GAP: usize = 1 << 7;
+const LONGEST_GAP: usize = 1 << 7;
 const LONGEST_NAME: usize = (1 << 8) - 1;
 pub(crate) const LONGEST_VALUE: usize = (1 << 12) - 1;
 
@@ -34,13 +36,18 @@ impl Slot {
         Self((gap - 1 + (name << 8) + (equals << 16) + dirt + (value << 20)) as u32)
     }
 
-    /// `flags` are the slot's own, and a constant where that is known.
+    #[inline(always)]
+    fn name_len(self) -> usize {
+        self.0 as usize >> 8 & 0xFF
+    }
+
+    /// The attribute's place, counted from `base`. `flags` holds the slot's dirty bits: for a clean
+    /// slot the caller passes a constant, so that no code is made to test them.
     #[inline(always)]
     fn split(self, base: u32, flags: usize) -> Split {
         let bits = self.0 as usize;
-        // Sums that are plainly not 0 and cannot wrap spare slicing two of its checks.
         let name_start = base as usize + (bits & 0xFF & !(flags & VALUE_DIRTY)) + 1;
-        let name_end = name_start + (bits >> 8 & 0xFF);
+        let name_end = name_start + self.name_len();
         let value_start = name_end + (bits >> 16 & 3);
         Split {
             name_start,
@@ -54,14 +61,22 @@ impl Slot {
     }
 }
 
-/// The tag has no more attributes.
-const END: Slot = Slot(0);
-/// The tag may have more, which are split when they are read.
-const MORE: Slot = Slot(1);
+/// In the slot that ends the list: the tag may have more attributes, which are split when read.
+const MORE: u32 = 1;
 
+/// The number of attributes that can be recorded.
+const CAPACITY: usize = 7;
+
+/// The last slot never has a name. In the place of a value, it has the number of the [`SimdLevel`]
+/// that reads the tag. A field of its own would make tokens larger, and a loop over them 4 to 7% slower.
 #[derive(Clone, Copy, Default)]
 #[repr(align(8))]
-pub(crate) struct Slots([Slot; 8]);
+pub(crate) struct Slots([Slot; CAPACITY + 1]);
+
+#[inline(always)]
+fn last_slot(level: SimdLevel) -> u32 {
+    u32::from(level.number()) << 20
+}
 
 pub(super) enum Recalled {
     /// Neither its name nor its value needs decoding.
@@ -72,23 +87,32 @@ pub(super) enum Recalled {
 }
 
 impl Slots {
-    pub(crate) const UNKNOWN: Self = Self([MORE; 8]);
+    /// For a tag whose attributes have not been looked at.
+    #[inline]
+    pub(crate) fn unknown(level: SimdLevel) -> Self {
+        Self([Slot(last_slot(level) | MORE); CAPACITY + 1])
+    }
+
+    #[inline]
+    pub(crate) fn level(&self) -> SimdLevel {
+        SimdLevel::from_number((self.0[CAPACITY].0 >> 20) as u8)
+    }
 
     /// Whether the tag is known to have no attributes.
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
-        self.0[0] == END
+        self.0[0].0 == 0
     }
 
     /// Attribute number `index`, which counts from `base`.
     #[inline(always)]
     pub(super) fn recall(&self, index: usize, base: u32) -> Recalled {
-        let Some(&slot) = self.0.get(index) else { return Recalled::More };
+        let slot = self.0[index % self.0.len()];
         if slot.0 as usize & CLEAN != 0 {
             Recalled::Clean(slot.split(base, CLEAN))
-        } else if slot == END {
+        } else if slot.0 as u16 == 0 {
             Recalled::End
-        } else if slot == MORE {
+        } else if slot.name_len() == 0 {
             Recalled::More
         } else {
             Recalled::Dirty(slot.split(base, slot.0 as usize))
@@ -96,109 +120,72 @@ impl Slots {
     }
 }
 
-/// Gathers the slots of attributes with plain names, for as long as those are sure to differ.
-pub(crate) struct PlainRecorder<S: Simd> {
+/// Fills [`Slots`] until an attribute does not fit one or may repeat a name.
+pub(crate) struct Recorder<S: Simd> {
     row: Row<S>,
-    /// Has a bit for each slot that is filled.
-    filter: NameFilter,
+    /// The slots that are filled, or all of them once one says [`MORE`].
+    len: usize,
+    names: NameFilter,
 }
 
-impl<S: Simd> PlainRecorder<S> {
+impl<S: Simd> Recorder<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S) -> Self {
-        Self { row: Row::zeros(simd), filter: NameFilter::default() }
+        Self { row: Row::zeros(simd), len: 0, names: NameFilter::default() }
     }
 
-    /// Records `name`, which is `gap` bytes from the value before it, if that can be done at once.
-    /// A quoted `value` is its length and whether it is dirty.
+    /// Records a short name in lower case and a quoted value, which the caller has seen to fit a slot.
     #[inline(always)]
-    pub(crate) fn record(&mut self, gap: usize, name: &[u8], value: Option<(usize, bool)>) -> bool {
-        let index = self.filter.len();
-        if index >= 8 || !self.filter.add(name, false) {
-            return false;
-        }
-        let (equals, (len, dirty)) = value.map_or((0, (0, false)), |value| ("=\"".len(), value));
-        self.row.set(index, Slot::new(gap, name.len(), equals, len, [false, dirty]).0);
-        true
+    pub(crate) fn record_plain(&mut self, gap: usize, name: &[u8], value: usize, dirty: bool) {
+        self.push(Slot::new(gap, name.len(), "=\"".len(), value, [false, dirty]), name, false);
     }
 
-    /// Writes the slots as those of a whole tag. If it has more attributes, the result goes on.
+    /// Records any attribute, which starts `gap` bytes after the value before it, or after the `<`.
     #[inline(always)]
-    pub(crate) fn pause(self, slots: &mut Slots) -> Recorder {
-        slots.0 = self.row.to_array().map(Slot);
-        Recorder { index: self.filter.len(), filter: self.filter }
-    }
-}
-
-/// Fills [`Slots`] until an attribute does not fit or may repeat a name.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Recorder {
-    index: usize,
-    filter: NameFilter,
-}
-
-impl Recorder {
-    /// Records any attribute, counting from `base`.
-    #[inline(always)]
-    pub(crate) fn record(&mut self, slots: &mut Slots, base: usize, split: &Split, name: &[u8]) {
-        let Some((earlier, [slot, ..])) = slots.0.split_at_mut_checked(self.index) else { return };
-        let gap = split.name_start - base;
+    pub(crate) fn record(&mut self, gap: usize, split: &Split, name: &[u8]) {
         let equals = split.value_start - split.name_end;
         let value = split.value_end - split.value_start;
         let fits = gap <= LONGEST_GAP
             && name.len() <= LONGEST_NAME
             && value <= LONGEST_VALUE
             && if split.quoted { equals == 2 } else { equals < 2 };
-        // Names of different lengths differ, unless NUL and U+FFFD make them equal.
-        let other_length = |other: &Slot| other.0 as usize >> 8 & 0xFF != name.len();
-        if fits
-            && (self.filter.add(name, split.name_dirty)
-                || !is_odd(name) && earlier.iter().all(other_length))
-        {
-            *slot =
-                Slot::new(gap, name.len(), equals, value, [split.name_dirty, split.value_dirty]);
-            self.index += 1;
+        if fits {
+            let dirty = [split.name_dirty, split.value_dirty];
+            self.push(Slot::new(gap, name.len(), equals, value, dirty), name, split.name_dirty);
         } else {
-            (*slot, self.index) = (MORE, usize::MAX);
+            self.stop();
         }
     }
 
     #[inline(always)]
-    pub(crate) fn finish(self, slots: &mut Slots) {
-        if let Some(slot) = slots.0.get_mut(self.index) {
-            *slot = END;
+    fn push(&mut self, slot: Slot, name: &[u8], name_dirty: bool) {
+        if self.len < CAPACITY && (self.names.add(name, name_dirty) || self.has_new_length(name)) {
+            self.row.set(self.len, slot.0);
+            self.len += 1;
+        } else {
+            rarely();
+            self.stop();
         }
     }
-}
 
-/// Whether `name` holds NUL or more than ASCII.
-#[inline(always)]
-pub(super) fn is_odd(name: &[u8]) -> bool {
-    name.iter().any(|&byte| byte as i8 <= 0)
-}
-
-/// A bit for each name so far, the same for names that are equal once decoded.
-#[derive(Clone, Copy, Default)]
-struct NameFilter(u64);
-
-impl NameFilter {
+    /// Whether its length proves `name` new, where the filter could not. That is seldom asked.
     #[inline(always)]
-    fn len(self) -> usize {
-        self.0.count_ones() as usize
+    fn has_new_length(&self, name: &[u8]) -> bool {
+        rarely();
+        let differs = |&other: &u32| Slot(other).name_len() != name.len();
+        !may_hold_replacement(name) && self.row.to_array().iter().all(differs)
     }
 
-    /// Adds `name` as written. Returns `true` if it is sure to be new.
+    /// Leaves the other attributes to be split when they are read.
     #[inline(always)]
-    fn add(&mut self, name: &[u8], dirty: bool) -> bool {
-        // Doubled, the bit that tells the cases apart falls out of the index.
-        let letter = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0)) * 2;
-        let mut index = (letter(name.first()) * 3 + letter(name.last()) * 2 + name.len()) % 64;
-        // NUL and U+FFFD make equal names of different lengths.
-        if dirty && is_odd(name) {
-            index = 0;
-        }
-        let is_new = self.0 >> index & 1 == 0;
-        self.0 |= 1 << index;
-        is_new
+    fn stop(&mut self) {
+        self.row.set(self.len.min(CAPACITY), MORE);
+        self.len = CAPACITY;
+    }
+
+    #[inline(always)]
+    pub(crate) fn finish(mut self, level: SimdLevel) -> Slots {
+        self.row.set(CAPACITY, last_slot(level));
+        Slots(self.row.to_array().map(Slot))
     }
 }

@@ -1,19 +1,15 @@
 //! Walks the attributes of a tag as it was written, leaving out repeated names.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use fearless_simd::Simd;
 
 use super::Attribute;
-use super::slots::{self, Recalled, Slots};
+use super::repeats::{NameFilter, NameSet};
+use super::slots::{Recalled, Slots};
 use super::split::{self, Part, Split};
 use crate::simd::Kernel;
 use crate::unescape::{self, Context};
-use crate::{SimdLevel, word};
-
-/// Past this many attributes, a set of their names takes over from rereading the tag.
-const REREAD_LIMIT: usize = 32;
 
 /// The whole tag with which `input` starts.
 #[derive(Clone, Copy)]
@@ -24,18 +20,23 @@ pub(crate) struct Source<'a> {
 
 impl<'a> Source<'a> {
     #[inline(always)]
+    fn written_name(&self, split: &Split) -> &'a [u8] {
+        &self.input.as_bytes()[split.name_start..split.name_end]
+    }
+
+    #[inline(always)]
     fn name(&self, split: &Split) -> Cow<'a, str> {
         unescape::name(&self.input[split.name_start..split.name_end], split.name_dirty)
     }
 
     #[inline(always)]
     pub(super) fn value(&self, split: &Split) -> Cow<'a, str> {
-        unescape::text(
-            self.input,
-            split.value_start..split.value_end,
-            Context::Attribute,
-            split.value_dirty,
-        )
+        let range = split.value_start..split.value_end;
+        if split.value_dirty {
+            unescape::text(self.input, range, Context::Attribute, self.slots.level())
+        } else {
+            Cow::Borrowed(&self.input[range])
+        }
     }
 
     #[inline(always)]
@@ -46,11 +47,16 @@ impl<'a> Source<'a> {
     /// Whether the attribute's name is `wanted`, in any ASCII case.
     #[inline(always)]
     pub(super) fn is_named(&self, split: &Split, wanted: &str) -> bool {
-        let written = &self.input.as_bytes()[split.name_start..split.name_end];
+        let written = self.written_name(split);
         written.eq_ignore_ascii_case(wanted.as_bytes())
             || split.name_dirty
                 && written.contains(&0)
                 && self.name(split).eq_ignore_ascii_case(wanted)
+    }
+
+    /// The value of the first attribute whose name is `wanted`.
+    pub(super) fn get(&self, wanted: &str) -> Option<Cow<'a, str>> {
+        self.splits().find(|split| self.is_named(split, wanted)).map(|split| self.value(&split))
     }
 
     /// Every attribute as written, repeated names included.
@@ -70,25 +76,18 @@ impl<'a> Source<'a> {
     fn split_again(&self, after: &mut Option<usize>) -> Option<Split> {
         // The byte after `<` is a letter or the slash of an end tag, and ends no name.
         let at = after.or_else(|| Some(split::tag_name_end(self.input.as_bytes(), 2)?.0))?;
-        let part = NextPart(&self.input, at).run_short_at(SimdLevel::best());
+        let part = NextPart(self.input, at).run_short_at(self.slots.level());
         let Part::Attribute(split) = part? else { return None };
         *after = Some(split.end());
         Some(split)
     }
 
-    /// The same for names that are equal once decoded, and never 0.
-    #[inline(always)]
-    fn hash(&self, split: &Split) -> u16 {
-        let bytes = self.input.as_bytes();
-        let name = &bytes[split.name_start..split.name_end];
-        if split.name_dirty && slots::is_odd(name) {
-            return 1;
-        }
-        let part = |at| word::cut(word::pack_from(bytes, at) | word::each(0x20), name.len().min(8));
-        let last = split.name_start + name.len().saturating_sub(8);
-        let ends =
-            (part(split.name_start) ^ part(last).rotate_left(29)).wrapping_add(name.len() as u64);
-        (ends.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 48) as u16 | 1
+    /// The length of the tag up to the end of the last attribute that the slots hold.
+    #[inline]
+    pub(super) fn recorded_len(&self) -> usize {
+        let mut place = Place::default();
+        while let Recalled::Clean(_) | Recalled::Dirty(_) = place.recall(self) {}
+        place.base as usize
     }
 }
 
@@ -110,9 +109,9 @@ impl Place {
     }
 }
 
-struct NextPart<'s, 'a>(&'s &'a str, usize);
+struct NextPart<'a>(&'a str, usize);
 
-impl Kernel for NextPart<'_, '_> {
+impl Kernel for NextPart<'_> {
     type Output = Option<Part>;
 
     #[inline(always)]
@@ -121,62 +120,54 @@ impl Kernel for NextPart<'_, '_> {
     }
 }
 
+/// Past this many attributes, a set of their names takes over from rereading the tag.
+const REREAD_LIMIT: usize = 32;
+
 /// One pass over the attributes that the slots do not hold.
 #[derive(Clone, Default)]
 pub(super) struct Rest {
-    seen: Option<Seen>,
-    #[expect(clippy::box_collection, reason = "a loop over attributes carries this unused")]
-    names: Option<Box<HashSet<String>>>,
-}
-
-/// The attributes so far, repeated names included.
-#[derive(Clone, Copy, Default)]
-struct Seen {
+    /// The attributes so far, repeated names included.
     count: usize,
-    /// Of the first names, then zeros.
-    hashes: [u16; REREAD_LIMIT],
-    /// The end of the last one.
+    /// The end of the last of them.
     after: Option<usize>,
-}
-
-impl Seen {
-    fn in_slots(source: &Source) -> Self {
-        let (mut seen, mut place) = (Self::default(), Place::default());
-        while let Recalled::Clean(split) | Recalled::Dirty(split) = place.recall(source) {
-            seen.hashes[seen.count] = source.hash(&split);
-            (seen.count, seen.after) = (seen.count + 1, Some(split.end()));
-        }
-        seen
-    }
+    filter: NameFilter,
+    /// It is boxed because every loop over attributes carries it, and nearly none uses it.
+    names: Option<Box<NameSet>>,
 }
 
 impl Rest {
     /// The next attribute whose name has not occurred before.
     pub(super) fn next(&mut self, source: &Source) -> Option<Split> {
-        let seen = self.seen.get_or_insert_with(|| Seen::in_slots(source));
+        if self.count == 0 {
+            let mut place = Place::default();
+            while let Recalled::Clean(split) | Recalled::Dirty(split) = place.recall(source) {
+                self.filter.add(source.written_name(&split), split.name_dirty);
+                (self.count, self.after) = (self.count + 1, Some(split.end()));
+            }
+        }
         loop {
-            let (split, count) = (source.split_again(&mut seen.after)?, seen.count);
-            seen.count += 1;
-            let mut earlier = source.splits().take(count);
-            let is_new = if count < REREAD_LIMIT {
-                let hash = source.hash(&split);
-                // With no early exit, this is a few vector instructions.
-                let is_seen =
-                    seen.hashes.iter().fold(false, |found, &other| found | (other == hash));
-                seen.hashes[count] = hash;
-                !is_seen || {
-                    let name = source.name(&split);
-                    !earlier.any(|other| source.is_named(&other, &name))
-                }
-            } else {
-                let owned = |split| source.name(&split).into_owned();
-                let names =
-                    self.names.get_or_insert_with(|| Box::new(earlier.map(owned).collect()));
-                names.insert(owned(split))
-            };
-            if is_new {
+            let split = source.split_again(&mut self.after)?;
+            let is_first = self.is_first(source, &split);
+            self.count += 1;
+            if is_first {
                 return Some(split);
             }
         }
+    }
+
+    fn is_first(&mut self, source: &Source, split: &Split) -> bool {
+        let mut earlier = source.splits().take(self.count);
+        if self.count < REREAD_LIMIT {
+            return self.filter.add(source.written_name(split), split.name_dirty) || {
+                let name = source.name(split);
+                !earlier.any(|other| source.is_named(&other, &name))
+            };
+        }
+        let names = self.names.get_or_insert_with(|| {
+            let mut names = Box::<NameSet>::default();
+            earlier.for_each(|other| _ = names.is_first(source.name(&other)));
+            names
+        });
+        names.is_first(source.name(split))
     }
 }

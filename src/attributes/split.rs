@@ -73,11 +73,14 @@ fn attribute<S: Simd>(simd: S, bytes: &[u8], start: usize) -> Option<Split> {
     split.value_start = run_end(bytes, equals + 1, NOT_SPACE)?;
     if let quote @ (b'"' | b'\'') = bytes[split.value_start] {
         split.value_start += 1;
-        let found = match quote {
+        let stop = match quote {
             b'"' => simd::find::<true, b'"', S>(simd, bytes, split.value_start),
             _ => simd::find::<true, b'\'', S>(simd, bytes, split.value_start),
         };
-        (split.value_end, split.value_dirty, split.quoted) = (found.at, found.dirty, true);
+        if stop.at == bytes.len() {
+            return None;
+        }
+        (split.value_end, split.value_dirty, split.quoted) = (stop.at, stop.dirty, true);
     } else {
         let plain_len = match Block::load(simd, bytes, split.value_start) {
             Some(block) => {

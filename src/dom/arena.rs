@@ -10,7 +10,7 @@ use crate::attributes::slots::Slots;
 use crate::element::Element;
 use crate::tree_construction::NodeId;
 use crate::unescape::{self, Context};
-use crate::{Attributes, Namespace, Tokenizer};
+use crate::{Attributes, Namespace, SimdLevel, Tokenizer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -109,6 +109,8 @@ const STRING_COST: usize = size_of::<String>() + 32;
 
 #[derive(Clone, Default)]
 pub(super) struct Arena {
+    /// The vector instructions that decode text and attributes.
+    pub level: SimdLevel,
     pub records: Vec<Record>,
     /// Where the attributes of a tag lie, as the lexer found them. The first has no attributes.
     pub slots: Vec<Slots>,
@@ -147,11 +149,11 @@ impl Arena {
     pub(super) fn join_text(&mut self, index: usize, more: Record, input: &str) {
         let more = match more.form {
             Data::Stored => std::mem::take(&mut self.strings[more.data as usize]).into(),
-            _ => written_text(&more, input),
+            _ => written_text(&more, input, self.level),
         };
         let mut text = self.records[index];
         if text.form != Data::Stored {
-            let first = written_text(&text, input).into_owned();
+            let first = written_text(&text, input, self.level).into_owned();
             self.store(&mut text, first);
         }
         self.strings[text.data as usize].push_str(&more);
@@ -169,7 +171,7 @@ impl Arena {
     pub(super) fn text<'d>(&'d self, text: &Record, input: &'d str) -> Cow<'d, str> {
         match text.form {
             Data::Stored => Cow::Borrowed(&self.strings[text.data as usize]),
-            _ => written_text(text, input),
+            _ => written_text(text, input, self.level),
         }
     }
 
@@ -179,7 +181,7 @@ impl Arena {
         let slots = match (element.class, element.form) {
             (Class::Element(_), Data::Plain) => self.slots[element.data as usize],
             (Class::Element(_), Data::Merged) => return self.merged[element.data as usize].clone(),
-            (Class::Element(_), _) => Slots::UNKNOWN,
+            (Class::Element(_), _) => Slots::unknown(self.level),
             _ => Slots::default(),
         };
         Attributes::written(Source { input: &input[element.start as usize..], slots })
@@ -229,10 +231,10 @@ impl Arena {
 }
 
 #[inline]
-fn written_text<'d>(text: &Record, input: &'d str) -> Cow<'d, str> {
+fn written_text<'d>(text: &Record, input: &'d str, level: SimdLevel) -> Cow<'d, str> {
     let range = text.start as usize..text.start as usize + text.data as usize;
     match text.form {
-        Data::Encoded(context) => unescape::text(input, range, context, true),
+        Data::Encoded(context) => unescape::text(input, range, context, level),
         _ => Cow::Borrowed(&input[range]),
     }
 }

@@ -14,10 +14,10 @@ use super::reorder::{self, Move, UNPLACED, reorder};
 use crate::attributes::Source;
 use crate::attributes::slots::Slots;
 use crate::element::Element;
-use crate::lexeme::{Found, Kind};
+use crate::lexeme::{Kind, TokenView};
 use crate::tree_construction::{DOCUMENT, NodeId, Place, Sink};
 use crate::unescape::Context;
-use crate::{Attributes, Namespace};
+use crate::{Attributes, Namespace, SimdLevel};
 
 /// The end of a name that is not the standard's is looked for each time that it is read, so a
 /// longer one is stored.
@@ -40,12 +40,13 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     #[inline]
-    pub(super) fn new(input: &'a str, root: Class) -> Self {
+    pub(super) fn new(input: &'a str, root: Class, level: SimdLevel) -> Self {
         // Four real pages in five need less, and a larger one can afford to grow. Small ones are denser.
         let nodes = 24 + input.len().min(4 << 20) / 40 + input.len().min(16 << 10) / 20;
         let mut arena = Arena {
             records: Vec::with_capacity(nodes),
             slots: Vec::with_capacity(nodes / 3),
+            level,
             ..Arena::default()
         };
         arena.records.push(Record::new(root, DOCUMENT, 0));
@@ -93,7 +94,10 @@ impl<'a> Builder<'a> {
         let Self { input, arena, .. } = self;
         let first = arena.attributes(&arena.records[element as usize], input);
         let later = later_tags.iter().flat_map(|&start| {
-            Attributes::written(Source { input: &input[start as usize..], slots: Slots::UNKNOWN })
+            Attributes::written(Source {
+                input: &input[start as usize..],
+                slots: Slots::unknown(arena.level),
+            })
         });
         let merged: Attributes = first.into_iter().chain(later).collect();
         let record = &mut arena.records[element as usize];
@@ -114,7 +118,7 @@ impl<'a> Builder<'a> {
 
     /// Stores the name of an element that is not the standard's, unless its source will do.
     #[inline(never)]
-    fn note_unusual(&mut self, node: NodeId, tag: Option<Found>) {
+    fn note_unusual(&mut self, node: NodeId, tag: Option<TokenView>) {
         let mut record = self.arena.records[node as usize];
         if record.element == Element::Selectedcontent {
             self.has_selected_content = true;
@@ -131,7 +135,7 @@ impl<'a> Builder<'a> {
     }
 
     #[inline(never)]
-    fn other_text(&mut self, place: Place, token: Found, instead: Option<&str>) {
+    fn other_text(&mut self, place: Place, token: TokenView, instead: Option<&str>) {
         let span = token.lexeme.span.clone();
         let mut record =
             Record { data: span.len() as u32, ..Record::new(Class::Text, 0, span.start) };
@@ -162,7 +166,7 @@ impl Sink for Builder<'_> {
         place: Place,
         namespace: Namespace,
         element: Element,
-        tag: Option<Found>,
+        tag: Option<TokenView>,
     ) -> NodeId {
         let start = tag.map_or(self.offset, |tag| tag.lexeme.span.start);
         let mut data = 0;
@@ -190,7 +194,7 @@ impl Sink for Builder<'_> {
     }
 
     #[inline(always)]
-    fn text(&mut self, place: Place, token: Found, instead: Option<&str>) {
+    fn text(&mut self, place: Place, token: TokenView, instead: Option<&str>) {
         match (place, instead, token.lexeme.kind) {
             (Place::In(parent), None, Kind::Text) if !self.arena.ends_in_text_of(parent) => {
                 let span = &token.lexeme.span;
@@ -203,7 +207,7 @@ impl Sink for Builder<'_> {
         }
     }
 
-    fn markup(&mut self, place: Place, token: Found) {
+    fn markup(&mut self, place: Place, token: TokenView) {
         let class = match token.lexeme.kind {
             Kind::Doctype => Class::Doctype,
             Kind::Instruction => Class::Instruction,
@@ -216,7 +220,7 @@ impl Sink for Builder<'_> {
         }
     }
 
-    fn add_attributes(&mut self, element: NodeId, tag: Found) {
+    fn add_attributes(&mut self, element: NodeId, tag: TokenView) {
         if !tag.attributes().is_empty() {
             self.later_tags.entry(element).or_default().push(tag.lexeme.span.start as u32);
         }

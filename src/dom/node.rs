@@ -169,7 +169,7 @@ impl<'d> Node<'d> {
             if written.first().is_some_and(|&byte| byte > b'&') {
                 return false;
             }
-            let blank = white_space::blank_len(written);
+            let blank = white_space::blank_len(written, self.document.arena.level);
             if blank >= self.record.data as usize {
                 return true;
             }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::arena::Class;
 use super::builder::Builder;
 use super::{Document, QuirksMode, selected_content};
-use crate::lexeme::{Found, Kind};
+use crate::lexeme::{Kind, TokenView};
 use crate::lexer::Lexer;
 use crate::tree_construction::Tracker;
 use crate::{Error, Namespace, Options, Token};
@@ -94,24 +94,24 @@ impl Parser {
     fn build(
         self,
         html: Cow<'_, str>,
-        mut inspect: impl FnMut(Found, Kind),
+        mut inspect: impl FnMut(TokenView, Kind),
     ) -> Result<Document<'_>, Error> {
         let (input, options) = (&*html, self.options);
         if input.len() > MAX_LEN {
             return Err(Error::DocumentTooLong { limit: MAX_LEN });
         }
         let root = if options.context.is_some() { Class::Fragment } else { Class::Document };
-        let mut tracker = Tracker::new(&options, Builder::new(input, root));
+        let mut tracker = Tracker::new(&options, Builder::new(input, root, options.level));
         tracker.quirks = self.quirks_mode;
         let mut lexer = Lexer::new(options.manual(true), true);
         lexer.set_cdata_allowed(input, self.is_xhtml || tracker.namespace() != Namespace::Html);
         if input.starts_with('\u{FEFF}') {
-            lexer.machine.take(Kind::Pending, '\u{FEFF}'.len_utf8(), false);
+            lexer.machine.emit_and_pass(Kind::Pending, '\u{FEFF}'.len_utf8(), false);
         }
         let (mut in_lane, mut next_check) = (false, NODES_BETWEEN_CHECKS);
         loop {
-            let kind = lexer.advance(&input);
-            let token = lexer.found(input);
+            let kind = lexer.find(input, |_, kind| kind);
+            let token = lexer.view(input);
             inspect(token, kind);
             let is_taken = in_lane
                 && match kind {
@@ -162,7 +162,7 @@ impl Parser {
         lexer: &mut Lexer,
         input: &str,
     ) -> Result<bool, Error> {
-        let token = lexer.found(input);
+        let token = lexer.view(input);
         let offset = token.lexeme.span.start;
         tracker.sink.offset = offset;
         let mut namespace = Namespace::Html;

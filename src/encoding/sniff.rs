@@ -219,14 +219,14 @@ fn search_head(
             Kind::StartTag | Kind::EndTag => {}
             _ => continue,
         }
-        let found = head.found();
-        let in_head = match &*found.name() {
+        let token = head.view();
+        let in_head = match &*token.name() {
             "base" | "link" | "meta" | "noscript" | "object" | "script" | "style" | "title" => true,
             "html" | "head" => kind == Kind::StartTag,
             _ => false,
         };
         if kind == Kind::StartTag
-            && let Some(encoding) = declaration::meta(&found.start_tag())
+            && let Some(encoding) = declaration::meta(&token.start_tag())
             && hints.allows(encoding)
         {
             return Ok(Some(encoding));

@@ -4,11 +4,8 @@
 //! The [`Tracker`] gives them exactly, without nodes. Nearly every page needs far less, so input
 //! that can be read again starts with a [`Skim`], which says when it is no longer sure.
 
-use std::borrow::Cow;
-
-use crate::element::{Element, Name};
-use crate::lexeme::{Found, Kind};
-use crate::tree_construction::skim::{Skim, Unsure};
+use crate::lexeme::{Kind, Lexeme, TokenView};
+use crate::tree_construction::skim::{Skim, Unsure, may_matter};
 use crate::tree_construction::{NoSink, Tracker};
 use crate::{Namespace, Options, RawTextMode};
 
@@ -16,21 +13,23 @@ use crate::{Namespace, Options, RawTextMode};
 pub(crate) struct Modes {
     pub(super) follower: Follower,
     scripting: bool,
+    fast_lanes: bool,
     watch: Watch,
     /// Of the last token.
     namespace: Namespace,
 }
 
-/// The tokens that must be followed.
+/// The tokens that can change an answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Watch {
-    /// Start tags that may matter to a [`Skim`].
-    Notable,
-    /// All tags, most of which [`Modes::follow_well_nested`] takes.
+enum Watch {
+    /// The few start tags that [`may_matter`] to a [`Skim`].
+    SomeStartTags,
+    /// All tags, most of which the tracker takes as well nested.
     Tags,
     All,
 }
 
+/// Who gives the answers.
 #[derive(Clone)]
 pub(super) enum Follower {
     Caller,
@@ -39,74 +38,84 @@ pub(super) enum Follower {
 }
 
 impl Modes {
-    /// Also gives the mode that a fragment starts in.
     #[inline]
-    pub(crate) fn new(options: &Options, can_reread: bool) -> (Self, Option<RawTextMode>) {
-        let follower = if options.manual {
-            Follower::Caller
-        } else if can_reread && options.fast_lanes && options.context.is_none_or(Skim::serves) {
-            Follower::Skim(Skim::default())
-        } else {
-            Follower::Tracker(Box::new(Tracker::new(options, NoSink)))
+    pub(crate) fn new(options: &Options) -> Self {
+        let mut modes = Self {
+            follower: if options.manual {
+                Follower::Caller
+            } else {
+                Follower::Skim(Skim::default())
+            },
+            scripting: options.scripting,
+            fast_lanes: options.fast_lanes,
+            watch: Watch::SomeStartTags,
+            namespace: Namespace::Html,
         };
-        let raw_text = match options.context {
-            Some((Namespace::Html, element)) => element.raw_text_mode(options.scripting),
-            _ => None,
-        };
-        let watch =
-            if matches!(follower, Follower::Tracker(_)) { Watch::All } else { Watch::Notable };
-        (
-            Self { follower, scripting: options.scripting, watch, namespace: Namespace::Html },
-            raw_text,
-        )
-    }
-
-    #[inline(always)]
-    pub(crate) fn watch(&self) -> Watch {
-        self.watch
-    }
-
-    /// While watching [`Watch::Tags`], takes a tag if that changes no answer. It holds no call, and
-    /// gives `None` for a name that would need one.
-    #[inline(always)]
-    pub(crate) fn follow_well_nested(&mut self, token: Found, kind: Kind) -> Option<bool> {
-        Some(self.follow_named(token, kind, token.lexeme.short_tag_name()?))
-    }
-
-    /// The same for any name.
-    #[inline(always)]
-    pub(crate) fn follow_any_well_nested(&mut self, token: Found) -> bool {
-        self.follow_named(token, token.lexeme.kind, token.tag_name())
-    }
-
-    #[inline(always)]
-    fn follow_named(&mut self, token: Found, kind: Kind, name: Name) -> bool {
-        let Follower::Tracker(tracker) = &mut self.follower else { return false };
-        if kind == Kind::StartTag {
-            tracker.open_well_nested(name, token)
-        } else {
-            tracker.close_well_nested(name)
+        if !(options.fast_lanes && options.context.is_none_or(Skim::serves)) {
+            modes.start_tracking(options);
         }
+        modes
+    }
+
+    /// Before the first token: has the tracker answer, if a skim would.
+    #[cold]
+    pub(super) fn start_tracking(&mut self, options: &Options) {
+        if self.is_skimming() {
+            self.follower = Follower::Tracker(Box::new(Tracker::new(options, NoSink)));
+            self.watch = Watch::All;
+        }
+    }
+
+    /// Whether text and end tags can change no answer.
+    #[inline(always)]
+    pub(super) fn watches_only_start_tags(&self) -> bool {
+        self.watch == Watch::SomeStartTags
+    }
+
+    /// Takes a token of this `kind` if it changes no answer. Otherwise it needs [`follow`](Self::follow).
+    #[inline(always)]
+    pub(super) fn follow_quickly(&mut self, token: TokenView, kind: Kind) -> bool {
+        match (self.watch, kind) {
+            (Watch::SomeStartTags, Kind::StartTag) => !may_matter(token.lexeme.name_word),
+            (Watch::Tags, Kind::StartTag) => self.open_well_nested(token.lexeme, token.input),
+            (Watch::Tags, Kind::EndTag) => self.close_well_nested(token.lexeme, token.input),
+            (Watch::SomeStartTags | Watch::Tags, _) => true,
+            (Watch::All, _) => false,
+        }
+    }
+
+    #[inline(never)]
+    fn open_well_nested(&mut self, lexeme: &Lexeme, input: &str) -> bool {
+        let Follower::Tracker(tracker) = &mut self.follower else { return false };
+        let tag = TokenView { lexeme, input };
+        tracker.open_well_nested(tag.tag_name(), tag)
+    }
+
+    #[inline(never)]
+    fn close_well_nested(&mut self, lexeme: &Lexeme, input: &str) -> bool {
+        let Follower::Tracker(tracker) = &mut self.follower else { return false };
+        tracker.close_well_nested(TokenView { lexeme, input }.tag_name())
     }
 
     /// Takes a token. Answers with the raw-text mode that follows it and the name that ends that.
     #[inline(always)]
     pub(crate) fn follow(
         &mut self,
-        token: Found,
+        token: TokenView,
     ) -> Result<Option<(RawTextMode, &'static str)>, Unsure> {
         let opened = match &mut self.follower {
             Follower::Caller => return Ok(None),
             Follower::Tracker(tracker) => {
                 let opened = tracker.follow(token, &mut self.namespace);
-                let in_lane = self.namespace == Namespace::Html && tracker.enter_lane();
+                let in_lane =
+                    self.fast_lanes && self.namespace == Namespace::Html && tracker.enter_lane();
                 self.watch = if in_lane { Watch::Tags } else { Watch::All };
                 opened
             }
             Follower::Skim(skim) => {
                 let opened = skim.follow(token, &mut self.namespace)?;
-                self.watch =
-                    if self.namespace == Namespace::Html { Watch::Notable } else { Watch::All };
+                let in_html = self.namespace == Namespace::Html;
+                self.watch = if in_html { Watch::SomeStartTags } else { Watch::All };
                 opened
             }
         };
@@ -133,7 +142,7 @@ impl Modes {
     }
 
     #[inline]
-    pub(crate) fn is_put_off(&self) -> bool {
+    pub(crate) fn is_skimming(&self) -> bool {
         matches!(self.follower, Follower::Skim(_))
     }
 
@@ -150,13 +159,5 @@ impl Modes {
         if let Follower::Tracker(tracker) = &mut self.follower {
             tracker.leave_raw_text();
         }
-    }
-}
-
-/// `name` in lower case, without allocating for the standard's elements.
-pub(super) fn end_tag_name(name: &str) -> Cow<'static, str> {
-    match Element::named(name) {
-        Element::Other => Cow::Owned(name.to_ascii_lowercase()),
-        element => Cow::Borrowed(element.name()),
     }
 }

@@ -1,57 +1,36 @@
 //! The way to the next start tag: text and end tags are passed a block at a time.
 
-use std::ops::ControlFlow::{Break, Continue};
-
 use fearless_simd::Simd;
 
-use super::modes::Watch;
-use super::{Kind, Lexer, rarely};
-use crate::simd::{BLOCK, Block, Kernel, Window};
-use crate::{Tag, Token};
+use super::Lexer;
+use crate::SimdLevel;
+use crate::simd::{BLOCK, Block, Kernel, Window, rarely};
 
 impl Lexer {
+    /// Moves on towards the next start tag, if what is passed can change no mode.
     #[inline(always)]
-    pub(crate) fn next_start_tag<'a>(&mut self, input: &&'a str) -> Option<Tag<'a>> {
-        loop {
-            if self.fresh && self.modes.watch() == Watch::Notable {
-                let at = self.pass_text_and_end_tags(input);
-                (self.machine.start, self.machine.pos) = (at, at);
-            }
-            let step = self.next(
-                input,
-                true,
-                #[inline(always)]
-                |token| match token {
-                    Token::StartTag(tag) => Break(Some(tag)),
-                    _ => Continue(()),
-                },
-                #[inline(always)]
-                |lexer, kind| match kind {
-                    Kind::StartTag => Break(Some(lexer.found(input).start_tag())),
-                    Kind::Eof => Break(None),
-                    _ => Continue(()),
-                },
-            );
-            if let Break(tag) = step {
-                return tag;
-            }
+    pub(crate) fn skip_text_and_end_tags(&mut self, input: &str) {
+        if self.may_enter_lane() && self.modes.watches_only_start_tags() {
+            let m = &mut self.machine;
+            m.start += skipped_len(&input.as_bytes()[m.start..], m.lexeme.level);
+            m.pos = m.start;
         }
-    }
-
-    #[inline(never)]
-    fn pass_text_and_end_tags(&self, input: &&str) -> usize {
-        Pass(input, self.machine.pos).run_short_at(self.options.level)
     }
 }
 
-struct Pass<'l, 'a>(&'l &'a str, usize);
+#[inline(never)]
+fn skipped_len(rest: &[u8], level: SimdLevel) -> usize {
+    Skip(rest).run_short_at(level)
+}
 
-impl Kernel for Pass<'_, '_> {
+struct Skip<'a>(&'a [u8]);
+
+impl Kernel for Skip<'_> {
     type Output = usize;
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> usize {
-        pass_text_and_end_tags(simd, self.0.as_bytes(), self.1)
+        pass_text_and_end_tags(simd, self.0)
     }
 }
 
@@ -60,8 +39,8 @@ impl Kernel for Pass<'_, '_> {
 /// Whatever `</` starts ends at the next `>`, unless an `=` comes first. So up to the first `=` or
 /// other `<`, the data state holds after each `>`, and from there to the next `<`.
 #[inline(always)]
-fn pass_text_and_end_tags<S: Simd>(simd: S, bytes: &[u8], start: usize) -> usize {
-    let (mut at, mut reached) = (start, start);
+fn pass_text_and_end_tags<S: Simd>(simd: S, bytes: &[u8]) -> usize {
+    let (mut at, mut reached) = (0, 0);
     while let Some::<&Window>(window) = bytes[at..].first_chunk() {
         let block = Block::new(simd, window);
         let (opens, closes) = (block.equal(b'<'), block.equal(b'>'));

@@ -1,4 +1,4 @@
-//! A wrong stack shows in tokens only by rare luck, so this looks at the stack itself.
+//! What tokens do not show: the tracker's stack, and the level that attributes are read at.
 
 use std::fmt::Debug;
 
@@ -6,7 +6,7 @@ use tagsift_testkit::soup::Random;
 
 use super::modes::Follower;
 use super::{Kind, Lexer};
-use crate::Options;
+use crate::{Options, SimdLevel};
 
 /// What the tracker knows, and how many elements of that are deferred.
 fn state(lexer: &Lexer, input: &str) -> (impl PartialEq + Debug + use<>, usize) {
@@ -48,13 +48,27 @@ fn the_tracker_ends_up_as_it_would_without_the_lane() {
     for _ in 0..10_000 {
         let html = document(&mut random);
         let [mut fast, mut plain] =
-            [true, false].map(|lanes| Lexer::new(Options::new().fast_lanes(lanes), false));
-        (fast.machine.last, plain.machine.last) = (true, true);
-        while [&mut fast, &mut plain].map(|lexer| lexer.advance(&&*html)) != [Kind::Eof; 2] {
+            [true, false].map(|lanes| Lexer::new(Options::new().fast_lanes(lanes), true));
+        fast.stop_skimming(&html);
+        while [&mut fast, &mut plain].map(|lexer| lexer.advance(&html)) != [Kind::Eof; 2] {
             let (found, waiting) = state(&fast, &html);
             assert_eq!(found, state(&plain, &html).0, "{}", &html[..fast.machine.start]);
             waited += usize::from(waiting > 0);
         }
     }
     assert!(waited > 50_000, "the lane was in use after only {waited} tokens");
+}
+
+#[test]
+fn attributes_are_read_at_the_level_that_found_them() {
+    for (level, lanes) in
+        SimdLevel::available().into_iter().flat_map(|it| [(it, true), (it, false)])
+    {
+        for html in ["<a b=\"&lt;\">", "<H1 a b c d e f g h i>"] {
+            let html = format!("{html}{}", " ".repeat(70));
+            let mut lexer = Lexer::new(Options::new().simd(level).fast_lanes(lanes), true);
+            assert_eq!(lexer.advance(&html), Kind::StartTag);
+            assert_eq!(lexer.machine.lexeme.slots.level().name(), level.name());
+        }
+    }
 }

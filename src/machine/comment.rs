@@ -14,7 +14,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             (MarkupDeclarationOpen, _) => self.markup_declaration().unwrap_or(Go::Wait),
 
             (BogusComment, Some(b'>') | None) => self.emit_data(Kind::Comment, ""),
-            (BogusComment, Some(byte)) => self.take(byte, BogusComment),
+            (BogusComment, Some(byte)) => self.consume(byte, BogusComment),
 
             (CommentStart, Some(b'-')) => Go::To(CommentStartDash),
             (CommentStartDash | CommentEndDash, Some(b'-')) => Go::To(CommentEnd),
@@ -23,7 +23,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
 
             (Comment, Some(b'<')) => Go::To(CommentLessThanSign),
             (Comment, Some(b'-')) => Go::To(CommentEndDash),
-            (Comment, Some(byte)) => self.take(byte, Comment),
+            (Comment, Some(byte)) => self.consume(byte, Comment),
 
             (CommentLessThanSign, Some(b'!')) => Go::To(CommentLessThanSignBang),
             (CommentLessThanSign, Some(b'<')) => Go::Stay,

@@ -60,7 +60,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             (DoctypeSystemIdentifierSingleQuoted, _) => self.identifier(byte, b'\'', &SYSTEM),
 
             (BogusDoctype, Some(b'>') | None) => EMIT,
-            (BogusDoctype, Some(byte)) => self.take(byte, state),
+            (BogusDoctype, Some(byte)) => self.consume(byte, state),
             (_, None) => self.quirks(EofInDoctype, EMIT),
 
             (Doctype, Some(space!())) => Go::To(BeforeDoctypeName),
@@ -79,7 +79,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             (BeforeDoctypeName, Some(b'>')) => self.quirks(MissingDoctypeName, EMIT),
             (BeforeDoctypeName, Some(byte)) => {
                 self.m.lexeme.name.start = self.here();
-                self.take(byte, DoctypeName)
+                self.consume(byte, DoctypeName)
             }
 
             (AfterDoctypePublicKeyword | BeforeDoctypePublicIdentifier, Some(byte)) => {
@@ -90,7 +90,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             }
 
             (_, Some(b'>')) => EMIT,
-            (DoctypeName, Some(byte)) => self.take(byte, state),
+            (DoctypeName, Some(byte)) => self.consume(byte, state),
             (AfterDoctypeName, _) => self.keyword().unwrap_or(Go::Wait),
             (AfterDoctypeSystemIdentifier, _) => self
                 .fail(UnexpectedCharacterAfterDoctypeSystemIdentifier, Go::Reconsume(BogusDoctype)),
@@ -134,7 +134,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             None => self.quirks(EofInDoctype, EMIT),
             Some(b'>') => self.quirks(id.abrupt, EMIT),
             Some(byte) if byte == quote => Go::To(id.after),
-            Some(byte) => self.take(byte, self.m.state),
+            Some(byte) => self.consume(byte, self.m.state),
         }
     }
 

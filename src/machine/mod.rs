@@ -16,16 +16,16 @@ mod tag;
 mod text;
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 
 use memchr::{memchr, memchr2};
 pub use observer::{Observer, Step};
 use state::Part;
 pub use state::State;
 
+use crate::attributes::repeats::NameSet;
 use crate::lexeme::{Kind, Lexeme};
 use crate::reference::{is_noncharacter, is_stray_control};
-use crate::{ErrorCode, ParseError, RawTextMode};
+use crate::{ErrorCode, ParseError, RawTextMode, SimdLevel};
 
 /// The standard's white space. CR is in it because newlines are normalised only in decoding.
 macro_rules! space {
@@ -49,35 +49,41 @@ pub(crate) struct Machine {
     pub end_tag: Cow<'static, str>,
     pub cdata_allowed: bool,
     /// Whether the input ends where its bytes end.
-    pub last: bool,
+    pub has_all_input: bool,
     /// Counted from `start`: the `<` that may end the text, or the attribute name or character
     /// reference being read.
     mark: usize,
     /// The state that follows a character reference.
     return_state: State,
-    /// The attribute names that earlier observed runs have seen in the unfinished tag.
-    earlier_names: Option<HashSet<String>>,
+    /// The attribute names that observed runs have seen in the unfinished tag.
+    attribute_names: Option<Box<NameSet>>,
     /// Where the search for errors in the input stream has got to.
     checked: usize,
 }
 
 impl Machine {
     #[inline]
-    pub(crate) fn new(last: bool) -> Self {
+    pub(crate) fn new(has_all_input: bool, level: SimdLevel) -> Self {
         Self {
             state: State::Data,
             start: 0,
             pos: 0,
             dirty: false,
-            lexeme: Lexeme::default(),
+            lexeme: Lexeme::new(level),
             end_tag: Cow::Borrowed(""),
             cdata_allowed: false,
-            last,
+            has_all_input,
             mark: 0,
             return_state: State::Data,
-            earlier_names: None,
+            attribute_names: None,
             checked: 0,
         }
+    }
+
+    /// Whether it is in the data state, and has looked at nothing since the last token.
+    #[inline(always)]
+    pub(crate) fn is_between_tokens(&self) -> bool {
+        self.state == State::Data && self.start == self.pos
     }
 
     /// Goes on from the end of the last token in `state`.
@@ -105,31 +111,29 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn emit(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
         self.lexeme.kind = kind;
-        self.lexeme.dirty = dirty;
+        (self.lexeme.dirty, self.lexeme.only_first_cr) = (dirty, false);
         self.lexeme.span = self.start..end;
         self.start = end;
         kind
     }
 
-    /// Emits `start..end`, which a lane has read.
+    /// Emits `start..end`, which a lane has read, and goes on from there.
     #[inline(always)]
-    pub(crate) fn take(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
+    pub(crate) fn emit_and_pass(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
         self.pos = end;
         self.emit(kind, end, dirty)
     }
 
-    /// Runs to the next token or the end of the bytes. With `lanes`, returns `None` as soon as a
-    /// fast lane can take over.
+    /// Runs to the next token or the end of the bytes. With `lanes`, returns `None` as soon as the
+    /// lane for raw text can take over.
     pub(crate) fn run(&mut self, input: &str, lanes: bool) -> Option<Kind> {
         Run::<false>::new(self, input, None).run(lanes)
     }
 
     /// Runs to the next token or the end of the bytes, telling `observer`.
     pub(crate) fn run_observed(&mut self, input: &str, observer: &mut dyn Observer) -> Kind {
-        let mut run = Run::<true>::new(self, input, Some(observer));
-        let kind = run.run(false).unwrap_or(Kind::Eof);
+        let kind = Run::<true>::new(self, input, Some(observer)).run(false).unwrap_or(Kind::Eof);
         if kind == Kind::Pending {
-            run.keep_attribute_names();
             // Only a lane notes whether text is clean.
             self.dirty = true;
         }
@@ -160,7 +164,6 @@ struct Run<'r, 'o, const OBSERVED: bool> {
     observer: Option<&'r mut (dyn Observer + 'o)>,
     /// Text that a step has ended, to be returned after that step.
     ended_text: Option<Kind>,
-    attribute_names: Option<HashSet<Cow<'r, str>>>,
 }
 
 impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
@@ -170,7 +173,7 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
         input: &'r str,
         observer: Option<&'r mut (dyn Observer + 'o)>,
     ) -> Self {
-        Self { m, input, observer, ended_text: None, attribute_names: None }
+        Self { m, input, observer, ended_text: None }
     }
 
     fn run(&mut self, lanes: bool) -> Option<Kind> {
@@ -183,7 +186,7 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
             }
             let (from, offset) = (self.m.state, self.m.pos);
             let byte = self.rest().first().copied();
-            if byte.is_none() && !self.m.last {
+            if byte.is_none() && !self.m.has_all_input {
                 return Some(Kind::Pending);
             }
             let (character, width) = match byte {
@@ -216,7 +219,7 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
                 }
                 return Some(kind);
             }
-            if lanes && to.has_lane() {
+            if lanes && to.has_raw_text_lane() {
                 self.m.dirty = self.m.start < self.m.pos;
                 return None;
             }
@@ -331,7 +334,7 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
         let (rest, keyword) = (self.rest(), keyword.as_bytes());
         match rest.get(..keyword.len()) {
             Some(next) => Some(same(next, keyword)),
-            None => (self.m.last || !same(rest, &keyword[..rest.len()])).then_some(false),
+            None => (self.m.has_all_input || !same(rest, &keyword[..rest.len()])).then_some(false),
         }
     }
 
@@ -356,7 +359,7 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
 
     /// Consumes a character that is part of a string, where NUL is an error.
     #[inline(always)]
-    fn take(&mut self, byte: u8, state: State) -> Go {
+    fn consume(&mut self, byte: u8, state: State) -> Go {
         if byte == 0 {
             self.error(ErrorCode::UnexpectedNullCharacter);
         }

@@ -65,7 +65,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
 
     fn named_reference(&mut self) -> Go {
         let name = self.rest();
-        if !self.m.last && reference::may_go_on(name) {
+        if !self.m.has_all_input && reference::may_go_on(name) {
             return Go::Wait;
         }
         let Some((len, _)) = reference::longest_name(name) else {

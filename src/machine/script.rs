@@ -55,7 +55,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     fn escaped(&mut self, byte: Option<u8>, less_than: State, text: State) -> Go {
         match byte {
             Some(b'<') => self.less_than(less_than),
-            Some(byte) => self.take(byte, text),
+            Some(byte) => self.consume(byte, text),
             None => {
                 self.error(EofInScriptHtmlCommentLikeText);
                 self.end_of_input(Kind::RawText)

@@ -125,8 +125,8 @@ impl State {
 
     /// Whether a fast lane can go on from this state.
     #[inline]
-    pub(crate) fn has_lane(self) -> bool {
-        matches!(self, Self::Data | Self::Rcdata | Self::Rawtext | Self::ScriptData)
+    pub(crate) fn has_raw_text_lane(self) -> bool {
+        matches!(self, Self::Rcdata | Self::Rawtext | Self::ScriptData)
     }
 }
 

@@ -2,13 +2,11 @@
 //!
 //! Only the name and the end are marked. Attributes are split when a caller reads them.
 
-use std::borrow::Cow;
-
 use super::State::*;
 use super::{Go, Run, space};
 use crate::ErrorCode::*;
 use crate::lexeme::Kind;
-use crate::unescape;
+use crate::{unescape, word};
 
 impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
     pub(super) fn tag(&mut self, byte: Option<u8>) -> Go {
@@ -31,7 +29,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
                 TagName | AfterAttributeName | AfterAttributeValueQuoted | AttributeValueUnquoted,
                 b'>',
             ) => self.emit_tag(),
-            (TagName, _) => self.take(byte, state),
+            (TagName, _) => self.consume(byte, state),
 
             (BeforeAttributeName | AfterAttributeName | BeforeAttributeValue, space!()) => Go::Stay,
             (BeforeAttributeName, b'/' | b'>') => Go::Reconsume(AfterAttributeName),
@@ -50,7 +48,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             (AttributeName, b'"' | b'\'' | b'<') => {
                 self.fail(UnexpectedCharacterInAttributeName, Go::Stay)
             }
-            (AttributeName, _) => self.take(byte, state),
+            (AttributeName, _) => self.consume(byte, state),
 
             (BeforeAttributeValue, b'"') => Go::To(AttributeValueDoubleQuoted),
             (BeforeAttributeValue, b'\'') => Go::To(AttributeValueSingleQuoted),
@@ -78,34 +76,25 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
                 self.fail(UnexpectedCharacterInUnquotedAttributeValue, Go::Stay)
             }
             (_, b'&') => self.enter_reference(),
-            (_, _) => self.take(byte, state),
+            (_, _) => self.consume(byte, state),
         }
     }
 
     fn end_attribute_name(&mut self) {
         if OBSERVED {
             let name = unescape::name(&self.input[self.m.start + self.m.mark..self.m.pos], true);
-            if self.m.earlier_names.as_ref().is_some_and(|names| names.contains(&*name))
-                || !self.attribute_names.get_or_insert_default().insert(name)
-            {
+            if !self.m.attribute_names.get_or_insert_default().is_first(name) {
                 self.error(DuplicateAttribute);
             }
         }
     }
 
-    /// The bytes have run out, and the input may have moved by the next run.
-    pub(super) fn keep_attribute_names(&mut self) {
-        if let Some(names) = self.attribute_names.take() {
-            let names = names.into_iter().map(Cow::into_owned);
-            self.m.earlier_names.get_or_insert_default().extend(names);
-        }
-    }
-
     fn emit_tag(&mut self) -> Go {
         if Kind::tag(self.m.lexeme.name.start) == Kind::StartTag {
+            self.m.lexeme.name_word = word::pack(self.since("<".len()));
             return Go::Emit(Kind::StartTag);
         }
-        if self.attribute_names.is_some() || self.m.earlier_names.is_some() {
+        if self.m.attribute_names.is_some() {
             self.error(EndTagWithAttributes);
         }
         if self.m.lexeme.self_closing {

@@ -20,7 +20,7 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
             (Rawtext, Some(b'<')) => self.less_than(RawtextLessThanSign),
             (ScriptData, Some(b'<')) => self.less_than(ScriptDataLessThanSign),
             (Data | Rcdata | Rawtext | ScriptData | Plaintext, Some(byte)) => {
-                self.take(byte, state)
+                self.consume(byte, state)
             }
 
             (TagOpen, Some(b'!')) => self.markup(Go::To(MarkupDeclarationOpen)),
@@ -87,9 +87,9 @@ impl<const OBSERVED: bool> Run<'_, '_, OBSERVED> {
 
     fn begin_tag(&mut self, name_start: usize) {
         self.m.lexeme.name = name_start..self.here();
-        self.m.lexeme.slots = Slots::UNKNOWN;
+        self.m.lexeme.slots = Slots::unknown(self.m.lexeme.level);
         self.m.lexeme.self_closing = false;
-        self.m.earlier_names = None;
+        self.m.attribute_names = None;
     }
 
     /// The letters after a `</` in raw text, which is in the state `text` if they do not end it.

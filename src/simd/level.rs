@@ -1,6 +1,7 @@
 //! Which vector instructions to use, and how work gets compiled for each set of them.
 
 use std::fmt;
+use std::sync::LazyLock;
 
 use fearless_simd::{Fallback, Level, Simd};
 
@@ -15,39 +16,66 @@ use fearless_simd::{Fallback, Level, Simd};
 /// }
 /// ```
 #[derive(Clone, Copy)]
-pub struct SimdLevel(pub(crate) Level);
+pub struct SimdLevel {
+    level: Level,
+    /// Its place in [`LEVELS`].
+    number: u8,
+}
+
+/// The levels of this architecture from the scalar one up, with `None` for those that the CPU lacks.
+static LEVELS: LazyLock<[Option<Level>; 5]> = LazyLock::new(|| {
+    let (scalar, best) = (Some(Level::fallback()), Level::new());
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return [
+        scalar,
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx2().map(Level::Avx2),
+        best.as_avx512().map(Level::Avx512),
+    ];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    [scalar, Some(best).filter(|level| !level.is_fallback()), None, None, None]
+});
+
+#[inline]
+fn levels() -> impl DoubleEndedIterator<Item = SimdLevel> {
+    let numbered = LEVELS.iter().enumerate();
+    numbered
+        .filter_map(|(number, level)| Some(SimdLevel { level: (*level)?, number: number as u8 }))
+}
 
 impl SimdLevel {
     /// The widest level of this CPU, which is the default.
     #[inline]
     pub fn best() -> Self {
-        Self(Level::new())
+        levels().next_back().unwrap_or_else(Self::scalar)
     }
 
     /// No vector instructions.
+    #[inline]
     pub fn scalar() -> Self {
-        Self(Level::fallback())
+        Self { level: Level::fallback(), number: 0 }
     }
 
     /// Every level of this CPU, from the scalar one to the best.
     pub fn available() -> Vec<Self> {
-        let best = Level::new();
-        let mut levels = vec![Level::fallback()];
-        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        {
-            levels.extend(best.as_sse2().map(Level::Sse2));
-            levels.extend(best.as_sse4_2().map(Level::Sse4_2));
-            levels.extend(best.as_avx2().map(Level::Avx2));
-            levels.extend(best.as_avx512().map(Level::Avx512));
-        }
-        #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-        levels.extend(Some(best).filter(|level| !level.is_fallback()));
-        levels.into_iter().map(Self).collect()
+        levels().collect()
+    }
+
+    /// A small number that stands for this level.
+    #[inline]
+    pub(crate) fn number(self) -> u8 {
+        self.number
+    }
+
+    #[inline]
+    pub(crate) fn from_number(number: u8) -> Self {
+        LEVELS[usize::from(number)].map_or_else(Self::scalar, |level| Self { level, number })
     }
 
     /// `scalar`, `sse2`, `sse4.2`, `avx2`, `avx512`, `neon` or `simd128`.
     pub fn name(self) -> &'static str {
-        match self.0 {
+        match self.level {
             Level::Fallback(_) => "scalar",
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Level::Sse2(_) => "sse2",
@@ -61,6 +89,12 @@ impl SimdLevel {
             Level::Neon(_) => "neon",
             _ => "simd128",
         }
+    }
+}
+
+impl Default for SimdLevel {
+    fn default() -> Self {
+        Self::best()
     }
 }
 
@@ -87,7 +121,7 @@ pub(crate) trait Kernel: Sized {
     #[inline(always)]
     fn run_short_at(self, level: SimdLevel) -> Self::Output {
         #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-        return match level.0.as_avx2() {
+        return match level.level.as_avx2() {
             Some(simd) => self.run_vectorized(simd),
             None => self.run_narrow(level),
         };
@@ -98,7 +132,7 @@ pub(crate) trait Kernel: Sized {
     /// Costs a compare and a jump at the widest levels, where `dispatch!` sets up a frame.
     #[inline(always)]
     fn run_at(self, level: SimdLevel) -> Self::Output {
-        match level.0 {
+        match level.level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Level::Avx512(simd) => self.run_vectorized(simd),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
@@ -111,7 +145,7 @@ pub(crate) trait Kernel: Sized {
 
     #[inline(never)]
     fn run_narrow(self, level: SimdLevel) -> Self::Output {
-        match level.0 {
+        match level.level {
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
             Level::Sse4_2(simd) => self.run_apart(simd),
             #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]

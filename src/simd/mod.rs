@@ -85,24 +85,20 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     pub(crate) fn any_of(self, set: &ByteSet) -> u64 {
         let table = u8x64::block_splat(u8x16::from_slice(self.0.simd, &set.0));
-        let places = if ignores_high_half(self.0.simd) { self.0 } else { self.0 & 0x0F };
-        table.swizzle_dyn_within_blocks(places).simd_eq(self.0).to_bitmask()
+        table.swizzle_dyn_within_blocks(self.0 & 0x0F).simd_eq(self.0).to_bitmask()
+    }
+
+    /// The bytes among the first `len` that can make a string differ from its source.
+    #[inline(always)]
+    pub(crate) fn dirt_before(self, len: usize) -> u64 {
+        let before = 1u64.unbounded_shl(len as u32).wrapping_sub(1);
+        self.any_of(&const { ByteSet::of(b"&\r\0") }) & before
     }
 
     #[inline(always)]
     fn cr_or_nul(self) -> mask8x64<S> {
         self.0.simd_eq(b'\r') | self.0.simd_eq(0)
     }
-}
-
-/// Whether a swizzle is x86's `pshufb`. For ASCII that reads only the low half of a place, and for
-/// other bytes it gives 0, which they do not equal.
-#[inline(always)]
-fn ignores_high_half<S: Simd>(_simd: S) -> bool {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
-    return _simd.level().as_avx2().is_some();
-    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
-    false
 }
 
 /// How many bytes from `from` on, 32 at most, can stand in a name unchanged and cannot end it.
@@ -138,7 +134,7 @@ impl<S: Simd> Row<S> {
         Self(u32x8::splat(simd, 0))
     }
 
-    /// Sets place `index`, which holds 0.
+    /// Sets the bits of `value` in place `index`.
     #[inline(always)]
     pub(crate) fn set(&mut self, index: usize, value: u32) {
         const PLACES: [[u32; 8]; 8] = {
@@ -166,9 +162,14 @@ fn up_to(mask: u64, stops: u64) -> u64 {
     mask & (stops ^ stops.wrapping_sub(1))
 }
 
+/// Tells the compiler to favour the other branch.
+#[cold]
+#[inline]
+pub(crate) fn rarely() {}
+
 /// Where a scan stopped, and whether it may have passed bytes that need decoding.
 #[derive(Clone, Copy)]
-pub(crate) struct Found {
+pub(crate) struct Stop {
     /// The input's length if nothing was found.
     pub at: usize,
     pub dirty: bool,
@@ -181,7 +182,7 @@ pub(crate) fn find<const TO_END: bool, const STOP: u8, S: Simd>(
     simd: S,
     bytes: &[u8],
     mut at: usize,
-) -> Found {
+) -> Stop {
     let (set, mut dirty) = (&const { ByteSet::with_dirt(STOP) }, false);
     loop {
         let (hits, stops) = match Block::load(simd, bytes, at) {
@@ -194,14 +195,14 @@ pub(crate) fn find<const TO_END: bool, const STOP: u8, S: Simd>(
                 None => {
                     let len = bytes[at..].iter().take_while(|&&byte| byte != STOP).count();
                     let dirty = bytes[at..at + len].iter().any(|&byte| set.contains(byte));
-                    return Found { at: at + len, dirty };
+                    return Stop { at: at + len, dirty };
                 }
             },
-            None => return Found { at: bytes.len(), dirty },
+            None => return Stop { at: bytes.len(), dirty },
         };
         dirty |= up_to(hits ^ stops, stops) != 0;
         if stops != 0 {
-            return Found { at: at + stops.trailing_zeros() as usize, dirty };
+            return Stop { at: at + stops.trailing_zeros() as usize, dirty };
         }
         at = if TO_END { bytes.len().min(at + BLOCK) } else { at + BLOCK };
     }
@@ -232,7 +233,7 @@ pub(crate) fn first_members<S: Simd>(simd: S, bytes: &[u8], set: &ByteSet) -> u6
 /// and NUL on the way. In the last block of the input, where these may be cut, finds any `<`.
 /// It may stop at another `<` too.
 #[inline(always)]
-pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], at: usize, initial: u8) -> Found {
+pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], at: usize, initial: u8) -> Stop {
     let mut dirty = false;
     let mut rest = bytes.get(at..).unwrap_or_default();
     while let Some::<&Window>(window) = rest.first_chunk() {
@@ -247,7 +248,7 @@ pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], at: usize, initial
                 .to_bitmask();
             dirty |= up_to(dirt.to_bitmask(), stops) != 0;
             if stops != 0 {
-                return Found {
+                return Stop {
                     at: bytes.len() - rest.len() + stops.trailing_zeros() as usize,
                     dirty,
                 };
@@ -257,5 +258,5 @@ pub(crate) fn find_raw_markup<S: Simd>(simd: S, bytes: &[u8], at: usize, initial
     }
     let at = bytes.len() - rest.len();
     let found = find::<true, b'<', S>(simd, bytes, at);
-    Found { at: found.at, dirty: dirty | found.dirty }
+    Stop { at: found.at, dirty: dirty | found.dirty }
 }

@@ -8,8 +8,8 @@ const WHITE_SPACE: ByteSet = ByteSet::of(b"\t\n\x0C\r ");
 
 /// How many bytes of HTML's white space `bytes` start with.
 #[inline]
-pub(crate) fn blank_len(bytes: &[u8]) -> usize {
-    BlankLen(bytes).run_short_at(SimdLevel::best())
+pub(crate) fn blank_len(bytes: &[u8], level: SimdLevel) -> usize {
+    BlankLen(bytes).run_short_at(level)
 }
 
 /// The length of `text` up to the first two spaces in a row, other white space, soft hyphen or

@@ -192,13 +192,13 @@ impl Stream {
         observer: &mut dyn Observer,
     ) -> Result<Option<Token<'_>>, Error> {
         let kind = self.text.advance_observed(observer)?;
-        Ok(self.text.found().token_or_end(kind))
+        Ok(self.text.view().token_or_end(kind))
     }
 
     #[inline(always)]
     fn spanned(&mut self, kind: Kind) -> Spanned<'_> {
         let location = self.text.locate(self.text.lexer.machine.lexeme.span.start);
-        let (found, lexer) = (self.text.found(), &self.text.lexer);
+        let (found, lexer) = (self.text.view(), &self.text.lexer);
         Spanned {
             token: found.token(kind),
             span: self.text.span(),

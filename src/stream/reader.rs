@@ -45,7 +45,7 @@ impl<R: Read> Reader<R> {
     /// What reading gives, or [`InvalidData`](io::ErrorKind::InvalidData) around an [`Error`].
     #[inline]
     pub fn next_token(&mut self) -> io::Result<Option<Token<'_>>> {
-        Ok(self.advance(TextStream::advance)?.map(|kind| self.stream.text.found().token(kind)))
+        Ok(self.advance(TextStream::advance)?.map(|kind| self.stream.text.view().token(kind)))
     }
 
     /// As [`next_token`](Self::next_token), with the token's place.
@@ -61,7 +61,7 @@ impl<R: Read> Reader<R> {
         observer: &mut dyn Observer,
     ) -> io::Result<Option<Token<'_>>> {
         let kind = self.advance(|text| text.advance_observed(observer))?;
-        Ok(kind.map(|kind| self.stream.text.found().token(kind)))
+        Ok(kind.map(|kind| self.stream.text.view().token(kind)))
     }
 
     /// The stream, for what it knows of the document.

@@ -1,12 +1,14 @@
 //! What keeps a stream's buffer small: long text leaves in pieces, and other long tokens are refused.
 
+use std::ops::Range;
+
 use crate::lexeme::Kind;
 use crate::lexer::Lexer;
 use crate::machine::Machine;
 use crate::{Error, reference};
 
 /// Unfinished text comes out as a piece once it is this long.
-const PIECE: usize = 4096;
+pub(super) const PIECE: usize = 4096;
 /// The default limit on any other token.
 pub(crate) const MAX_TOKEN_LEN: usize = 64 << 20;
 
@@ -16,37 +18,46 @@ pub(crate) struct Bounds {
     pub max_token_len: usize,
     /// How long the unfinished text must be for another try at a piece.
     next_piece: usize,
-    failure: Option<Error>,
+    /// The offset of the token that was refused, if one was.
+    refused: Option<u64>,
 }
 
 impl Bounds {
     pub(super) fn new() -> Self {
-        Self { base: 0, max_token_len: MAX_TOKEN_LEN, next_piece: PIECE, failure: None }
+        Self { base: 0, max_token_len: MAX_TOKEN_LEN, next_piece: PIECE, refused: None }
     }
 
     /// What becomes of the `kind` of token that `lexer` has found in `text`. A refusal turns it
     /// into the end.
     #[inline(always)]
     pub(super) fn check(&mut self, lexer: &mut Lexer, text: &str, kind: Kind) -> Kind {
-        if kind as u8 >= Kind::Eof as u8 || text.len() > self.max_token_len {
-            return self.check_closely(lexer, text, kind);
+        let Range { start, end } = lexer.machine.lexeme.span;
+        match kind {
+            Kind::Text | Kind::RawText | Kind::Eof => kind,
+            Kind::Pending => self.check_unfinished(lexer, text),
+            _ if end - start > self.max_token_len => {
+                self.refuse(lexer, text, start);
+                Kind::Eof
+            }
+            _ => kind,
         }
-        kind
     }
 
-    /// The bytes have run out, or a token may be long.
-    #[inline(never)]
-    fn check_closely(&mut self, lexer: &mut Lexer, text: &str, kind: Kind) -> Kind {
-        let machine = &lexer.machine;
-        let held = match kind {
-            Kind::Text | Kind::RawText | Kind::Eof => return kind,
-            Kind::Pending => machine.start..text.len(),
-            _ => machine.lexeme.span.clone(),
-        };
-        let is_text = kind == Kind::Pending
-            && machine.start < machine.pos
-            && machine.settled_text().is_some();
-        if is_text && let Some(piece) = self.piece(lexer, text, held.len()) {
+    /// At the end: `done`, unless a token was refused.
+    #[inline(always)]
+    pub(super) fn outcome<T>(&self, done: T) -> Result<T, Error> {
+        match self.refused {
+            Some(offset) => Err(Error::TokenTooLong { offset, limit: self.max_token_len }),
+            None => Ok(done),
+        }
+    }
+
+    /// The bytes have run out inside a token, or before one.
+    fn check_unfinished(&mut self, lexer: &mut Lexer, text: &str) -> Kind {
+        let Machine { start, pos, .. } = lexer.machine;
+        let held = text.len() - start;
+        let is_text = start < pos && lexer.machine.settled_text().is_some();
+        if is_text && let Some(piece) = self.piece(lexer, text, held) {
             return piece;
         }
         // Unfinished text is held this long only if it is all one numeric reference.
@@ -55,22 +66,19 @@ impl Bounds {
         } else {
             self.max_token_len
         };
-        if held.len() <= limit {
-            return kind;
+        if held <= limit {
+            return Kind::Pending;
         }
-        self.failure = Some(Error::TokenTooLong {
-            offset: self.base + held.start as u64,
-            limit: self.max_token_len,
-        });
-        // From here on the lexer finds only the end.
-        lexer.machine = Machine::new(true);
-        lexer.machine.take(Kind::Eof, text.len(), false)
+        self.refuse(lexer, text, start);
+        Kind::Eof
     }
 
-    /// `done`, unless a token was refused.
-    #[inline]
-    pub(super) fn outcome<T>(&self, done: T) -> Result<T, Error> {
-        self.failure.clone().map_or(Ok(done), Err)
+    /// Refuses the token at `start`. From then on the lexer finds only the end.
+    #[cold]
+    fn refuse(&mut self, lexer: &mut Lexer, text: &str, start: usize) {
+        lexer.machine = Machine::new(true, lexer.machine.lexeme.level);
+        lexer.machine.emit_and_pass(Kind::Eof, text.len(), false);
+        self.refused = Some(self.base + start as u64);
     }
 
     /// Emits as much of the unfinished text, which is `held` bytes long, as nothing later can change.

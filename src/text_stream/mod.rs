@@ -7,10 +7,14 @@ use std::ops::Range;
 use bounds::Bounds;
 pub(crate) use bounds::MAX_TOKEN_LEN;
 
-use crate::lexeme::{Found, Kind};
+use crate::lexeme::{Kind, TokenView};
 use crate::lexer::Lexer;
 use crate::location::Counter;
 use crate::{Error, Location, Observer, Options, ParseError, RawTextMode, Token};
+
+/// Up to this length all the text is kept, so that it can be skimmed as a `&str` is. That is too
+/// short for text to leave in pieces, which reading it again would not repeat.
+const SHORT: usize = bounds::PIECE - 1;
 
 pub(crate) struct TextStream {
     pub lexer: Lexer,
@@ -36,12 +40,12 @@ impl TextStream {
 
     /// Lets `write` add to the text.
     pub(crate) fn append(&mut self, write: impl FnOnce(&mut String)) {
-        if self.lexer.machine.last {
+        if self.lexer.machine.has_all_input {
             return;
         }
         let done = self.lexer.machine.start;
         // Moving no more than is dropped keeps the cost linear.
-        if done > 0 && done >= self.buffer.len() - done {
+        if done > 0 && done >= self.buffer.len() - done && !self.lexer.modes.is_skimming() {
             self.locate(done);
             if let Some((_, counted)) = &mut self.lines {
                 *counted = 0;
@@ -52,10 +56,13 @@ impl TextStream {
             self.lexer.machine.drop_front(done);
         }
         write(&mut self.buffer);
+        if self.buffer.len() > SHORT {
+            self.lexer.stop_skimming(&self.buffer);
+        }
     }
 
     pub(crate) fn finish(&mut self) {
-        self.lexer.machine.last = true;
+        self.lexer.machine.has_all_input = true;
     }
 
     pub(crate) fn count_lines(&mut self) {
@@ -74,24 +81,21 @@ impl TextStream {
     /// `None` when the bytes have run out.
     #[inline(always)]
     pub(crate) fn next_token(&mut self) -> Result<Option<Token<'_>>, Error> {
-        let text = self.buffer.as_str();
-        self.lexer.next(
-            &text,
-            text.len() <= self.bounds.max_token_len,
+        let (text, bounds) = (self.buffer.as_str(), &mut self.bounds);
+        self.lexer.advance_and(
+            text,
             #[inline(always)]
-            |token| Ok(Some(token)),
-            #[inline(always)]
-            |lexer, kind| match self.bounds.check(lexer, text, kind) {
-                Kind::Eof => self.bounds.outcome(()).map(|()| None),
-                kind => Ok(lexer.found(text).token_or_end(kind)),
+            |lexer, kind| match bounds.check(lexer, text, kind) {
+                Kind::Eof => bounds.outcome(None),
+                kind => Ok(lexer.view(text).token_or_end(kind)),
             },
         )
     }
 
-    /// Finds the next token, for [`found`](Self::found).
+    /// Finds the next token, for [`view`](Self::view).
     #[inline(always)]
     pub(crate) fn advance(&mut self) -> Result<Kind, Error> {
-        let kind = self.lexer.advance(&self.buffer.as_str());
+        let kind = self.lexer.advance(&self.buffer);
         self.within_bounds(kind)
     }
 
@@ -120,8 +124,8 @@ impl TextStream {
     }
 
     #[inline(always)]
-    pub(crate) fn found(&self) -> Found<'_, '_> {
-        self.lexer.found(&self.buffer)
+    pub(crate) fn view(&self) -> TokenView<'_, '_> {
+        self.lexer.view(&self.buffer)
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use super::{DOCUMENT, Place, QuirksMode, Sink, Tag, Tracker};
 use crate::Namespace;
 use crate::element::Element::{self, *};
 use crate::element::Name;
-use crate::lexeme::Found;
+use crate::lexeme::TokenView;
 
 /// Whether the rules of "in head" take this start tag in every mode that opens elements.
 pub(super) fn belongs_in_head(element: Element) -> bool {
@@ -19,7 +19,7 @@ pub(super) fn belongs_in_head(element: Element) -> bool {
 }
 
 impl<S: Sink> Tracker<S> {
-    pub(super) fn doctype(&mut self, token: Found) {
+    pub(super) fn doctype(&mut self, token: TokenView) {
         self.sink.markup(Place::In(DOCUMENT), token);
         self.quirks.get_or_insert_with(|| QuirksMode::of(&token.doctype()));
         self.mode = BeforeHtml;

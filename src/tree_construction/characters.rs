@@ -8,11 +8,11 @@ use std::borrow::Cow;
 use super::{Mode, Place, Sink, Tracker};
 use crate::Namespace;
 use crate::element::Element;
-use crate::lexeme::Found;
+use crate::lexeme::TokenView;
 
 /// Whether `token` is nothing but white space, which can be seen without decoding it.
 #[inline(always)]
-pub(super) fn is_written_space(token: Found) -> bool {
+pub(super) fn is_written_space(token: TokenView) -> bool {
     token.input.as_bytes()[token.lexeme.span.clone()].iter().all(u8::is_ascii_whitespace)
 }
 
@@ -32,14 +32,14 @@ fn replace_nul<'t>(text: &'t str, with: &str) -> Cow<'t, str> {
 /// A token and all its characters.
 #[derive(Clone, Copy)]
 struct Run<'t> {
-    token: Found<'t, 't>,
+    token: TokenView<'t, 't>,
     whole: &'t str,
 }
 
 impl<S: Sink> Tracker<S> {
     /// Text of the data state.
     #[inline(always)]
-    pub(super) fn text(&mut self, token: Found, skip_newline: bool) {
+    pub(super) fn text(&mut self, token: TokenView, skip_newline: bool) {
         if self.mode == Mode::InHead && is_written_space(token) {
             self.sink.text(Place::In(self.current_node()), token, None);
         } else if S::BUILDS || self.text_changes_state() {
@@ -57,7 +57,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Raw text. That of `plaintext`, and of a fragment's context, is text like any other.
-    pub(super) fn raw_characters(&mut self, token: Found, skip_newline: bool) {
+    pub(super) fn raw_characters(&mut self, token: TokenView, skip_newline: bool) {
         match self.raw_text.filter(|_| self.stack.current().element != Element::Plaintext) {
             Some(element) if skip_newline => {
                 let whole = &token.characters();
@@ -70,7 +70,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     #[inline(never)]
-    pub(super) fn characters(&mut self, token: Found, skip_newline: bool) {
+    pub(super) fn characters(&mut self, token: TokenView, skip_newline: bool) {
         let whole = &token.characters();
         let run = Run { token, whole };
         let text = whole.strip_prefix('\n').filter(|_| skip_newline).unwrap_or(whole);

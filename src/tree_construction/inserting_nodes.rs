@@ -7,7 +7,7 @@ use super::open_elements::Open;
 use super::{DOCUMENT, Mode, NodeId, Place, Sink, Tag, Tracker};
 use crate::Namespace;
 use crate::element::Element::{self, Html, Table, Tbody, Template, Tfoot, Thead, Tr};
-use crate::lexeme::Found;
+use crate::lexeme::TokenView;
 
 impl<S: Sink> Tracker<S> {
     #[inline(always)]
@@ -70,7 +70,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// A comment or a processing instruction.
-    pub(super) fn insert_comment(&mut self, token: Found) {
+    pub(super) fn insert_comment(&mut self, token: TokenView) {
         let place = match self.mode {
             _ if self.namespace() != Namespace::Html => Place::In(self.current_node()),
             Mode::Initial | Mode::BeforeHtml => Place::In(DOCUMENT),

@@ -31,8 +31,8 @@ pub(crate) use sink::{DOCUMENT, NoSink, NodeId, Place, Sink};
 use well_nested::Deferred;
 
 use crate::element::{Element, Name};
-use crate::lexeme::{Found, Kind};
-use crate::{Namespace, Options};
+use crate::lexeme::{Kind, TokenView};
+use crate::{Namespace, Options, SimdLevel};
 
 /// The most open elements, and the most formatting elements, that are followed without a sink.
 /// A stream's memory depends on that. A tree is larger than its stack anyway.
@@ -44,7 +44,7 @@ const CREDIT_PER_TAG: i64 = 128;
 #[derive(Clone, Copy)]
 struct Tag<'t> {
     name: Name,
-    token: &'t Found<'t, 't>,
+    token: &'t TokenView<'t, 't>,
 }
 
 #[derive(Clone)]
@@ -67,6 +67,7 @@ pub(crate) struct Tracker<S> {
     /// `None` until the DOCTYPE, or its lack, has decided. A mode that is set before that stays.
     pub quirks: Option<QuirksMode>,
     scripting: bool,
+    simd: SimdLevel,
     /// After `<pre>` or `<textarea>`, a newline is not a character token.
     skip_newline: bool,
     /// The element whose raw text is being read. This is the standard's "text" insertion mode.
@@ -93,6 +94,7 @@ impl<S: Sink> Tracker<S> {
             frameset_ok: true,
             quirks: None,
             scripting: options.scripting,
+            simd: options.level,
             skip_newline: false,
             raw_text: None,
             has_forgotten: false,
@@ -147,7 +149,11 @@ impl<S: Sink> Tracker<S> {
 
     /// Takes a token and sets its `namespace`. Returns the raw-text element that it opens, if any.
     #[inline(always)]
-    pub(crate) fn follow(&mut self, token: Found, namespace: &mut Namespace) -> Option<Element> {
+    pub(crate) fn follow(
+        &mut self,
+        token: TokenView,
+        namespace: &mut Namespace,
+    ) -> Option<Element> {
         let skip_newline = std::mem::take(&mut self.skip_newline);
         *namespace = if self.raw_text.is_some() { Namespace::Html } else { self.namespace() };
         match token.lexeme.kind {
@@ -174,7 +180,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Closes what the last token, a start tag that ends in `/>`, has opened. HTML never does that.
-    pub(crate) fn close_empty(&mut self, tag: Found, namespace: Namespace) {
+    pub(crate) fn close_empty(&mut self, tag: TokenView, namespace: Namespace) {
         let (name, current) = (tag.tag_name(), self.stack.current());
         let is_open = current.key == name.key && current.namespace == namespace;
         (self.raw_text, self.skip_newline) = (None, false);

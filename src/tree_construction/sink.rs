@@ -2,7 +2,7 @@
 
 use crate::Namespace;
 use crate::element::Element;
-use crate::lexeme::Found;
+use crate::lexeme::TokenView;
 
 /// A node, by the number that its sink gave it.
 pub(crate) type NodeId = u32;
@@ -37,7 +37,7 @@ pub(crate) trait Sink {
         place: Place,
         namespace: Namespace,
         element: Element,
-        tag: Option<Found>,
+        tag: Option<TokenView>,
     ) -> NodeId {
         DOCUMENT
     }
@@ -56,15 +56,15 @@ pub(crate) trait Sink {
 
     /// Inserts the characters of `token` but for NUL, or else `instead`. Neither is empty.
     #[inline(always)]
-    fn text(&mut self, place: Place, token: Found, instead: Option<&str>) {}
+    fn text(&mut self, place: Place, token: TokenView, instead: Option<&str>) {}
 
     /// Inserts a comment, a processing instruction or a DOCTYPE.
     #[inline(always)]
-    fn markup(&mut self, place: Place, token: Found) {}
+    fn markup(&mut self, place: Place, token: TokenView) {}
 
     /// Gives `element` those attributes of `tag` that it lacks.
     #[inline(always)]
-    fn add_attributes(&mut self, element: NodeId, tag: Found) {}
+    fn add_attributes(&mut self, element: NodeId, tag: TokenView) {}
 
     /// Moves `node`, with all that is in it.
     #[inline(always)]

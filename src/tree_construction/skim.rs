@@ -6,7 +6,7 @@
 
 use super::open_elements::Open;
 use crate::element::{BREAKOUT, Element};
-use crate::lexeme::{Found, Kind};
+use crate::lexeme::{Kind, TokenView};
 use crate::{Namespace, word};
 
 /// The tokens so far do not decide the answer without the tracker.
@@ -42,7 +42,7 @@ impl Skim {
     #[inline(always)]
     pub(crate) fn follow(
         &mut self,
-        token: Found,
+        token: TokenView,
         namespace: &mut Namespace,
     ) -> Result<Option<Element>, Unsure> {
         *namespace = self.namespace();

@@ -11,8 +11,8 @@ use crate::attributes::Source;
 use crate::attributes::slots::Slots;
 use crate::element::Element::{self, *};
 use crate::element::{BLOCK, FORMATTING, IMPLIED_END, Name, SPECIAL};
-use crate::lexeme::Found;
-use crate::{Attributes, Namespace};
+use crate::lexeme::TokenView;
+use crate::{Attributes, Namespace, SimdLevel};
 
 /// What can keep a start tag out of this lane, a bit each.
 type Obstacles = u16;
@@ -131,11 +131,11 @@ struct Level {
 
 impl Level {
     /// The tracker compares those of formatting elements, but never finds two `a`s to compare.
-    fn attributes(&self, input: &str) -> u64 {
+    fn attributes(&self, input: &str, simd: SimdLevel) -> u64 {
         if self.has_left {
             self.tag
         } else if self.element.is(FORMATTING) && self.element != A {
-            let source = Source { input: &input[self.tag as usize..], slots: Slots::UNKNOWN };
+            let source = Source { input: &input[self.tag as usize..], slots: Slots::unknown(simd) };
             attributes_fingerprint(&Attributes::written(source))
         } else {
             0
@@ -179,7 +179,7 @@ impl<S: Sink> Tracker<S> {
     ///
     /// Names come in no order that a CPU could guess, so there is no branch on the name.
     #[inline(always)]
-    pub(crate) fn open_well_nested(&mut self, name: Name, tag: Found) -> bool {
+    pub(crate) fn open_well_nested(&mut self, name: Name, tag: TokenView) -> bool {
         let (Deferred { levels, depth }, rule) = (&mut self.deferred, RULES[name.element as usize]);
         let Some([parent, level, ..]) = levels.get_mut(*depth..) else { return false };
         if parent.obstacles & rule.stopped_by != 0 {
@@ -213,7 +213,7 @@ impl<S: Sink> Tracker<S> {
 
     /// Takes text if it stays where it stands, and is more than NUL.
     #[inline(always)]
-    pub(crate) fn append_well_nested(&mut self, text: Found) -> bool {
+    pub(crate) fn append_well_nested(&mut self, text: TokenView) -> bool {
         let Level { obstacles, node, .. } = *self.deferred.current();
         let stays = if obstacles & NOT_IN_BODY == 0 {
             text.input.as_bytes().get(text.lexeme.span.start) != Some(&0)
@@ -236,7 +236,7 @@ impl<S: Sink> Tracker<S> {
     #[cfg(feature = "encoding")]
     pub(crate) fn let_go_of(&mut self, input: &str) {
         for level in &mut self.deferred.levels[1..=self.deferred.depth] {
-            (level.tag, level.has_left) = (level.attributes(input), true);
+            (level.tag, level.has_left) = (level.attributes(input, self.simd), true);
         }
     }
 
@@ -256,7 +256,7 @@ impl<S: Sink> Tracker<S> {
         for depth in 1..=std::mem::take(&mut self.deferred.depth) {
             let level @ Level { key, element, node, .. } = self.deferred.levels[depth];
             if element.is(FORMATTING) {
-                self.push_formatting(element, level.attributes(input), node);
+                self.push_formatting(element, level.attributes(input, self.simd), node);
             } else {
                 self.stack.push(Open::html(Name { element, key }, node));
                 self.enter_part(element);

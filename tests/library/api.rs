@@ -138,3 +138,27 @@ fn an_observer_sees_the_states_of_the_standard() {
          AttributeValueDoubleQuoted, AfterAttributeValueQuoted, SelfClosingStartTag]"
     );
 }
+
+#[test]
+fn attributes_without_a_source_keep_any_string() {
+    let lengths = [0, 1, 63, 64, 65, 4095, 4096, 300_000];
+    let list = Vec::from_iter(lengths.map(|len| Attribute {
+        name: format!("{len} =>\0").into(),
+        value: "\0é@".chars().cycle().take(len).collect(),
+    }));
+    let attributes = Attributes::from_iter(list.clone());
+    assert_eq!((Vec::from_iter(&attributes), attributes.len()), (list.clone(), list.len()));
+    assert_eq!(attributes.get("64 =>\0").as_ref(), Some(&list[3].value));
+}
+
+#[test]
+fn owned_tokens_equal_and_hash_as_borrowed_ones() {
+    let indents =
+        ["\n  ", "\n\n\n\n\t", "\n\t \t", " \n", &" ".repeat(99), "\n\n", "é "].join("<br>");
+    let html = format!("<a HREF='&lt;' href=x data-y><a href='<' DATA-Y=''><a\0>{indents}</div>");
+    let tokens = tokenize(&html);
+    let owned = Vec::from_iter(tokens.iter().cloned().map(Token::into_owned));
+    assert_eq!(owned, tokens);
+    let distinct = std::collections::HashSet::<_>::from_iter(tokens.iter().chain(&owned));
+    assert_eq!(distinct.len(), ["a", "a\0", "br", "/div"].len() + 7);
+}

@@ -134,6 +134,24 @@ fn a_token_knows_its_namespace_and_its_mode() {
     );
 }
 
+/// A stream skims its first 4 KiB, and then goes over to the tracker. This has it do so `at` bytes
+/// into `html`, which comes in chunks of `size`.
+fn stream_past_skimming(html: &str, at: usize, size: usize, options: Options) {
+    let padding = format!("<!--{}-->", "x".repeat(4088usize.saturating_sub(at)));
+    let sizes = [vec![padding.len()], vec![size; html.len()]].concat();
+    let utf8 = EncodingHints::new().content_type("text/html; charset=utf-8");
+    chunks_change_nothing((padding + html).as_bytes(), &sizes, options, utf8);
+}
+
+#[test]
+fn a_stream_may_go_over_to_the_tracker_anywhere() {
+    for seed in 0..1000 {
+        let (html, setup) = soup::seeded(seed);
+        let at = seed as usize % (html.len() + 1);
+        stream_past_skimming(&html, at, 1 + seed as usize % 7, setup.options());
+    }
+}
+
 #[test]
 fn a_stream_compares_formatting_tags_that_have_left_its_buffer() {
     // Only three alike are reopened. A fourth `b` that differs is left to close the `svg`.
@@ -144,7 +162,7 @@ fn a_stream_compares_formatting_tags_that_have_left_its_buffer() {
         let html = prefix + "<b>";
         assert!(tokens_match_a_parser(&html, Setup::default()));
         for size in 1..html.len() {
-            chunks_change_nothing(html.as_bytes(), &[size], Options::new(), EncodingHints::new());
+            stream_past_skimming(&html, 0, size, Options::new());
         }
     }
 }
@@ -198,6 +216,7 @@ fn the_tree_suite_is_read_as_a_full_parser_reads_it() {
             assert!(tokens_match_a_parser(html, setup), "{html}");
             shortcuts_change_nothing(html, setup.options(), None);
             chunks_change_nothing(html.as_bytes(), &[1], setup.options(), EncodingHints::new());
+            stream_past_skimming(html, html.len() / 3, 1, setup.options());
         }
     }
     println!("{} inputs", cases.len());

@@ -168,6 +168,8 @@ pub fn shortcuts_change_nothing(input: &str, options: Options, start: Start) {
             assert_eq!(attributes.len(), attributes.iter().count(), "{input:?}");
             assert_eq!(attributes.is_empty(), attributes.iter().next().is_none(), "{input:?}");
             assert_eq!(attributes.get("no such name"), None);
+            let owned = attributes.clone().into_owned();
+            assert_eq!((&owned, owned.len()), (attributes, attributes.len()), "{input:?}");
             for (attribute, span) in
                 attributes.iter().zip(attributes.spans(expected.span.start)).take(40)
             {

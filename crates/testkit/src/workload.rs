@@ -12,7 +12,7 @@ use html5ever::tokenizer::states::RawKind;
 use html5ever::tokenizer::{self as h5, BufferQueue, TagKind, TokenSink, TokenSinkResult};
 use html5ever::{TokenizerResult, local_name};
 use tagsift::dom::{Document, Selector};
-use tagsift::{EncodingHints, Options, ProcessingInstruction, Stream, Tag, Token, Tokenizer};
+use tagsift::{EncodingHints, Options, Stream, Tag, Token, Tokenizer};
 
 /// What a contender found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ impl Tally {
     }
 
     #[inline(always)]
-    fn start_tag(&mut self, tag: Tag) {
+    fn start_tag(&mut self, tag: &Tag) {
         self.item(&*tag.name);
         for attribute in &tag.attributes {
             self.read(&*attribute.name);
@@ -47,52 +47,56 @@ impl Tally {
         }
     }
 
+    /// The body of an ordinary loop over tokens.
     #[inline(always)]
-    fn token<const WILDCARD: bool>(&mut self, token: Token) {
-        if WILDCARD { self.common_token(token) } else { self.any_token(token) }
-    }
-
-    #[inline(always)]
-    fn any_token(&mut self, token: Token) {
+    fn token(&mut self, token: &Token) {
         match token {
             Token::StartTag(tag) => self.start_tag(tag),
             Token::EndTag(tag) => self.read(&*tag.name),
-            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => self.read(&*text),
-            Token::Doctype(doctype) => self.read(&*doctype.name),
-            Token::ProcessingInstruction(instruction) => {
-                let ProcessingInstruction { target, data } = instruction;
-                black_box((target.len(), data.len()));
+            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => {
+                self.read(&**text)
             }
-            _ => {}
-        }
-    }
-
-    /// With a `_` arm over the rare tokens, which the compiler makes slower. Guards on the arms
-    /// above would hide most of that cost.
-    #[inline(always)]
-    fn common_token(&mut self, token: Token) {
-        match token {
-            Token::StartTag(tag) => self.start_tag(tag),
-            Token::EndTag(tag) => self.read(&*tag.name),
-            Token::Character(text) | Token::Cdata(text) | Token::Comment(text) => self.read(&*text),
+            Token::Doctype(doctype) => self.read(&*doctype.name),
             _ => {}
         }
     }
 }
 
-/// The tokens workload, with a `_` arm over the rare tokens if `WILDCARD`.
+/// The tokens workload: a `match` by reference, with a `_` arm.
 #[inline(never)]
-pub fn tokens<const WILDCARD: bool>(tokenizer: Tokenizer) -> Tally {
+pub fn tokens(tokenizer: Tokenizer) -> Tally {
     let mut tally = Tally::default();
     for token in tokenizer {
-        tally.token::<WILDCARD>(token);
+        tally.token(&token);
     }
     tally
 }
 
-/// The tokens workload on bytes in chunks of `size`, with a `_` arm if `WILDCARD`.
+/// The tokens workload, with each token moved into a function that is not inlined.
 #[inline(never)]
-pub fn streamed_tokens<const WILDCARD: bool>(
+pub fn tokens_to_a_function(tokenizer: Tokenizer) -> Tally {
+    #[inline(never)]
+    fn read(tally: &mut Tally, token: Token) {
+        tally.token(&token);
+    }
+    let mut tally = Tally::default();
+    for token in tokenizer {
+        read(&mut tally, token);
+    }
+    tally
+}
+
+/// The tokens workload, on tokens that have been collected.
+#[inline(never)]
+pub fn collected_tokens(tokens: Vec<Token>) -> Tally {
+    let mut tally = Tally::default();
+    tokens.iter().for_each(|token| tally.token(token));
+    tally
+}
+
+/// The tokens workload on bytes in chunks of `size`.
+#[inline(never)]
+pub fn streamed_tokens(
     bytes: &[u8],
     size: usize,
     hints: EncodingHints,
@@ -104,7 +108,7 @@ pub fn streamed_tokens<const WILDCARD: bool>(
             None => stream.finish(),
         }
         while let Some(token) = stream.next_token()? {
-            tally.token::<WILDCARD>(token);
+            tally.token(&token);
         }
     }
     Ok(tally)

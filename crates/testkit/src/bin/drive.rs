@@ -17,13 +17,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let html = std::fs::read_to_string(path)?;
     let start = Instant::now();
     black_box(match &**name {
-        "library" => workload::tokens::<false>(Tokenizer::new(&html)),
+        "library" => workload::tokens(Tokenizer::new(&html)),
         "links" => workload::links(Tokenizer::new(&html)),
         "dom" => workload::dom(Document::parse(&html)?),
-        "stream" => {
-            workload::streamed_tokens::<false>(html.as_bytes(), 16 << 10, EncodingHints::new())?
-        }
-        "one-byte" => workload::streamed_tokens::<false>(html.as_bytes(), 1, EncodingHints::new())?,
+        "stream" => workload::streamed_tokens(html.as_bytes(), 16 << 10, EncodingHints::new())?,
+        "one-byte" => workload::streamed_tokens(html.as_bytes(), 1, EncodingHints::new())?,
         "html5ever" => workload::html5ever::<false>(&html),
         _ => {
             let css = name.strip_prefix("select=").ok_or(format!("no workload {name}"))?;
