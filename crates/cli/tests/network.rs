@@ -237,6 +237,7 @@ fn a_page_has_its_headers_and_its_final_address_and_no_credentials() {
         (format!("{secret}gone"), "404"),
         (format!("{secret}login.warc.gz"), "a page in place of the archive"),
         (format!("{url}gone?api_key=hush&apiKey=hush&auth_token=hush&private_token=hush"), "404"),
+        (format!("{url}gone?password=hush&client_secret=hush&token=hush-hush-hush-hush"), "404"),
         (secret.replace("hush", "hush/hush"), "no URL"),
         (secret.replace("http", "ftp"), "only http and https"),
     ] {

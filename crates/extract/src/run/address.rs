@@ -1,11 +1,15 @@
 //! URLs as inputs, and as they may be shown.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use ada_url::Url;
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Query parameters that sign a request or carry a token, and the starts of more.
-const SECRETS: [&str; 10] = [
+const SECRETS: [&str; 12] = [
+    "password",
+    "client_secret",
     "signature",
     "sig",
     "awsaccesskeyid",
@@ -42,9 +46,19 @@ pub fn without_credentials(url: &str) -> String {
     // Without its time limit, a URL that is signed anew is still the same input.
     let is_signed = query.split('&').any(is_secret);
     let is_kept = |pair: &&str| !(is_secret(pair) || is_signed && name(pair) == "expires");
-    match &query.split('&').filter(is_kept).collect::<Vec<_>>()[..] {
+    match &query.split('&').filter(is_kept).map(mask_token).collect::<Vec<_>>()[..] {
         [] => format!("{scheme}://{path}"),
         kept => format!("{scheme}://{path}?{}", kept.join("&")),
+    }
+}
+
+/// A long `token` may be a secret, or may be all that tells two pages apart, so a hash stands for it.
+fn mask_token(pair: &str) -> Cow<'_, str> {
+    match pair.split_once('=') {
+        Some((name, value)) if name.eq_ignore_ascii_case("token") && value.len() >= 16 => {
+            format!("{name}=~{:014x}", xxh3_64(value.as_bytes()) >> 8).into()
+        }
+        _ => pair.into(),
     }
 }
 
@@ -56,4 +70,13 @@ pub(super) fn file_name(url: &str) -> &str {
 
 pub(super) fn has_path(url: &str) -> bool {
     Url::parse(url, None).is_ok_and(|url| url.pathname().len() > 1)
+}
+
+#[test]
+fn hidden_tokens_still_tell_urls_apart() {
+    let shown = |token| without_credentials(&format!("https://a.test/?token={token}&page=2"));
+    let [one, two] = ["0123456789abcdef1", "0123456789abcdef2"].map(shown);
+    assert!(one != two && !one.contains("0123456789") && one.ends_with("&page=2"), "{one}");
+    assert_eq!(without_credentials(&one), one);
+    assert_eq!(shown("ETH"), "https://a.test/?token=ETH&page=2");
 }
