@@ -66,7 +66,9 @@ pub(crate) fn walk_once<'d>(
     options: Options,
     visitor: &mut impl Visitor<'d>,
 ) -> bool {
-    let omitted = Walk::run(top, options, visitor);
+    let (omitted, slots) = Walk::run(top, options, visitor);
+    // A hidden part of a shadow root hides what fills its slots.
+    let options = Options { slots: slots.as_ref().or(options.slots), ..options };
     options.hidden != Hidden::OmitUnlessMost
         || omitted.is_empty()
         || !hides_most(top, &omitted, options)
@@ -125,8 +127,12 @@ struct Walk<'d, 'o, V> {
 }
 
 impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
-    /// Returns the hidden nodes that were left out.
-    fn run(top: Node<'d>, options: Options<'o>, visitor: &'o mut V) -> Vec<NodeId> {
+    /// Returns the hidden nodes that were left out, and the slots of the shadow roots that were read.
+    fn run(
+        top: Node<'d>,
+        options: Options<'o>,
+        visitor: &'o mut V,
+    ) -> (Vec<NodeId>, Option<Slots>) {
         let mut walk = Self {
             top,
             options,
@@ -162,7 +168,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
                 },
             }
         }
-        walk.omitted
+        (walk.omitted, walk.slots)
     }
 
     /// What is not inlined takes an id, since a `Node` would have to leave its registers for every

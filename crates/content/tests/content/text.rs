@@ -167,6 +167,7 @@ fn a_shadow_root_is_read_as_it_is_drawn() {
         ("a<x-y><T><p>b</p></T></x-y>c", "a\nb\nc"),
         ("<div><T>1<slot name=n></slot>2<slot>x</slot>3</T>a<b slot=n>b</b>c</div>d", "1b2ac3\nd"),
         ("<div><T><slot name=n>a</slot><slot></slot><slot>c</slot></T>b</div>", "abc"),
+        ("<div><T><p hidden><slot></slot></p></T>all of it</div>", "all of it"),
         ("<div><T>a</T>unslotted</div>", "a"),
         ("<div><T><span><T>[<slot></slot>]</T><slot></slot></span></T>a</div>", "[a]"),
         ("<div><T>a</T><T>x</T></div><ul><T>y</T></ul><slot>b</slot>", "a\nb"),
