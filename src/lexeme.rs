@@ -41,8 +41,6 @@ pub(crate) struct Lexeme {
     pub span: Range<usize>,
     /// Whether the text, or a tag's name, may differ from its source.
     pub dirty: bool,
-    /// Whether dirty text is known to be its source less the first byte, which is the CR of a CRLF.
-    pub only_first_cr: bool,
     /// Of a tag or DOCTYPE, or the target of a processing instruction.
     pub name: Range<usize>,
     pub slots: Slots,
@@ -67,7 +65,6 @@ impl Lexeme {
             kind: Kind::Pending,
             span: 0..0,
             dirty: false,
-            only_first_cr: false,
             name: 0..0,
             slots: Slots::default(),
             self_closing: false,
@@ -141,11 +138,10 @@ impl<'a> TokenView<'_, 'a> {
 
     #[inline(always)]
     pub(crate) fn text(self) -> Cow<'a, str> {
-        let Lexeme { ref span, dirty, only_first_cr, level, .. } = *self.lexeme;
-        if dirty && !only_first_cr {
-            unescape::text(self.input, span.clone(), Context::Data, level)
+        if self.lexeme.dirty {
+            unescape::text(self.input, self.lexeme.span.clone(), Context::Data, self.lexeme.level)
         } else {
-            Cow::Borrowed(&self.input[span.start + usize::from(only_first_cr)..span.end])
+            Cow::Borrowed(self.source())
         }
     }
 

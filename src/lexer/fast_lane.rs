@@ -18,12 +18,11 @@ type Head = [u8; 11];
 
 #[inline(always)]
 pub(super) fn text(m: &mut Machine, rest: &[u8]) -> bool {
-    let (len, dirt) = Text(rest).run_short_at(m.lexeme.level);
+    let (len, dirty) = Text(rest).run_short_at(m.lexeme.level);
     if len == 0 || len == rest.len() && !m.has_all_input {
         return false;
     }
-    m.emit_and_pass(Kind::Text, m.start + len, dirt != Dirt::None);
-    m.lexeme.only_first_cr = dirt == Dirt::FirstCr;
+    m.emit_and_pass(Kind::Text, m.start + len, dirty);
     true
 }
 
@@ -66,34 +65,20 @@ fn bare_tag_len(m: &mut Machine) -> usize {
     m.lexeme.name.end + ">".len()
 }
 
-/// What may need decoding in a run of text.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Dirt {
-    None,
-    /// Only the CR of a CRLF at its start, as in most text of a page that has them.
-    FirstCr,
-    Other,
-}
-
-/// The length of the text that starts these bytes, or 0 if the first `<` is not sure to end it.
+/// The length of the text that starts these bytes, or 0 if the first `<` is not sure to end it,
+/// and whether the text may need decoding.
 struct Text<'a>(&'a [u8]);
 
 impl Kernel for Text<'_> {
-    type Output = (usize, Dirt);
+    type Output = (usize, bool);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> (usize, Dirt) {
+    fn run<S: Simd>(self, simd: S) -> (usize, bool) {
         if let Some::<&Window>(window) = self.0.first_chunk() {
             let block = Block::new(simd, window);
             let len = block.equal(b'<').trailing_zeros() as usize;
             if opens_markup(&window[len..]) {
-                let (dirt, first_cr) = (block.dirt_before(len), window.starts_with(b"\r\n"));
-                let dirt = match dirt {
-                    0 => Dirt::None,
-                    1 if first_cr => Dirt::FirstCr,
-                    _ => Dirt::Other,
-                };
-                return (len, dirt);
+                return (len, block.dirt_before(len) != 0);
             }
         }
         LongText(self.0).run_apart(simd)
@@ -104,13 +89,13 @@ impl Kernel for Text<'_> {
 struct LongText<'a>(&'a [u8]);
 
 impl Kernel for LongText<'_> {
-    type Output = (usize, Dirt);
+    type Output = (usize, bool);
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> (usize, Dirt) {
+    fn run<S: Simd>(self, simd: S) -> (usize, bool) {
         let stop = simd::find::<true, b'<', S>(simd, self.0, 0);
         let ends = stop.at == self.0.len() || opens_markup(&self.0[stop.at..]);
-        (if ends { stop.at } else { 0 }, if stop.dirty { Dirt::Other } else { Dirt::None })
+        (if ends { stop.at } else { 0 }, stop.dirty)
     }
 }
 

@@ -111,7 +111,7 @@ impl Machine {
     #[inline(always)]
     pub(crate) fn emit(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
         self.lexeme.kind = kind;
-        (self.lexeme.dirty, self.lexeme.only_first_cr) = (dirty, false);
+        self.lexeme.dirty = dirty;
         self.lexeme.span = self.start..end;
         self.start = end;
         kind
