@@ -1,6 +1,10 @@
 name: CI
 
-on: [push, pull_request]
+on:
+  push:
+    branches: [main]
+  pull_request:
+  workflow_dispatch:
 
 permissions:
   contents: read
@@ -8,18 +12,38 @@ permissions:
 jobs:
   ci:
     runs-on: ubuntu-24.04
-    timeout-minutes: 90
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
       - uses: mamba-org/setup-micromamba@v2
-      # The suites, pages and archives of docs/testing.md are other people's files. The repository
-      # variable TAGSIFT_DATA_URL names a .tar.gz of that folder.
+      # The tests know where this version departs from the standard.
+      - uses: browser-actions/setup-chrome@v2
+        id: chrome
+        with:
+          chrome-version: 156
+      - name: Let the browser make its sandbox
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+
+      - uses: actions/cache/restore@v4
+        id: data
+        with:
+          path: ${{ runner.temp }}/data
+          key: data-${{ hashFiles('scripts/data.toml', 'scripts/fetch_data.py') }}
       - name: Fetch the test data
-        env:
-          URL: ${{ vars.TAGSIFT_DATA_URL }}
         run: |
-          mkdir "$RUNNER_TEMP/data"
-          curl --fail --location "${URL:?set the repository variable TAGSIFT_DATA_URL}" | tar -xzC "$RUNNER_TEMP/data"
+          pip install --constraint .ci/constraints.txt requests warcio zstandard
+          python scripts/fetch_data.py "$RUNNER_TEMP/data"
+      # Saved now, so that a run whose tests fail keeps it too.
+      - uses: actions/cache/save@v4
+        if: steps.data.outputs.cache-hit != 'true'
+        with:
+          path: ${{ runner.temp }}/data
+          key: ${{ steps.data.outputs.cache-primary-key }}
+
       - run: .ci/run
         env:
           TAGSIFT_DATA: ${{ runner.temp }}/data
+          TAGSIFT_CHROMIUM: ${{ steps.chrome.outputs.chrome-path }}
