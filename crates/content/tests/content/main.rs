@@ -7,5 +7,6 @@ mod metadata;
 mod rendering;
 mod round_trip;
 mod scores;
+mod selection;
 mod shapes;
 mod text;

@@ -1,6 +1,8 @@
 use tagsift::dom::Document;
-use tagsift_content::{MainContent, NodeSet, Options, main_markdown, main_text, text};
+use tagsift_content::{NodeSet, Options, main_markdown, main_text};
 use tagsift_testkit::{data, soup};
+
+use crate::selection::check_selection;
 
 const PROSE: [&str; 4] = [
     "Green tea turns bitter in boiling water, so let the kettle stand for a few minutes before \
@@ -178,20 +180,6 @@ fn markdown_has_the_structure_and_the_pictures_of_the_main_content_alone() {
     let found = main_markdown(Document::parse(&html).unwrap().root(), Options::new()).unwrap();
     let [a, b, c, d] = PROSE;
     assert_eq!(found.trim_end(), [a, b, "## Water", "![Kettle](/kettle.png)", c, d].join("\n\n"));
-}
-
-/// The main text is lines of the text, in their order, and `boilerplate` leaves the same words.
-fn check_selection(html: &str) {
-    let page = Document::parse(html).unwrap();
-    let options = Options::new().keep_hidden(true);
-    let (all, main) = (text(page.root(), options), MainContent::find(page.root(), options));
-    let (found, start) = (main.text(), html.get(..300).unwrap_or(html));
-    let mut lines = all.lines().map(str::trim_end);
-    let mut kept = found.lines().map(str::trim_end).filter(|line| !line.is_empty());
-    assert!(kept.all(|kept| lines.any(|line| line == kept)), "{start:?}");
-    assert_eq!(found.trim().is_empty(), all.trim().is_empty(), "{start:?}");
-    let rest = text(page.root(), options.without(&main.boilerplate()));
-    assert!(rest.split_whitespace().eq(found.split_whitespace()), "{start:?}\n{rest:?}\n{found:?}");
 }
 
 #[test]

@@ -3,7 +3,7 @@
 
 use pulldown_cmark::{Event, Options as Extensions, Parser, Tag, TagEnd};
 use tagsift::dom::{Document, Edge, Element, Node};
-use tagsift_content::{NodeSet, Options, markdown, text};
+use tagsift_content::{NodeSet, Options, main_markdown, markdown, text};
 
 pub(crate) fn render(markdown: &str) -> String {
     let mut html = String::new();
@@ -17,10 +17,12 @@ pub(crate) fn render(markdown: &str) -> String {
 /// Panics unless the Markdown is harmless, and has the words of the text and each `pre` unchanged.
 pub(crate) fn check(page: &Document, options: Options) {
     let Ok(whole) = markdown(page.root(), options) else { return };
+    let main = main_markdown(page.root(), options).unwrap_or_default();
     for extensions in
         [Extensions::empty(), Extensions::ENABLE_MATH | Extensions::ENABLE_STRIKETHROUGH]
     {
         assert_harmless(&whole, extensions | Extensions::ENABLE_TABLES);
+        assert_harmless(&main, extensions | Extensions::ENABLE_TABLES);
     }
 
     let rewritten: NodeSet = page
