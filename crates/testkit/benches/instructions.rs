@@ -1,7 +1,8 @@
 //! Guards speed without a clock: counts the instructions of the main workloads under callgrind and
 //! fails if one is over its baseline by more than [`TOLERANCE`].
 //!
-//! `cargo bench --bench instructions` checks; with `-- --save` it rewrites the baseline.
+//! `cargo bench -p tagsift-testkit --bench instructions` checks; with `-- --save` it rewrites the
+//! baseline. It is in this crate so that it need not build the peers of the other benchmarks.
 
 use std::process::{Command, ExitCode};
 
@@ -10,7 +11,7 @@ use tagsift::{EncodingHints, Tokenizer};
 use tagsift_testkit::{data, workload};
 
 const TOLERANCE: f64 = 1.05;
-const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/instructions.txt");
+const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../benches/instructions.txt");
 
 type Workload = fn(&str) -> usize;
 
