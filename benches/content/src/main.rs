@@ -52,7 +52,8 @@ fn side_by_side(pages: &[String]) {
     let htmd = htmd::HtmlToMarkdown::builder().skip_tags(vec!["head", "script", "style"]).build();
     let mut lean = ConversionOptions::default();
     (lean.extract_metadata, lean.preprocessing.enabled) = (false, false);
-    let contenders: [(&str, &dyn Fn(&str) -> String); 6] = [
+    type Convert<'a> = &'a dyn Fn(&str) -> String;
+    let contenders: [(&str, Convert); 6] = [
         ("tagsift, the tree alone", &|html| parse(html).node_count().to_string()),
         ("tagsift, text", &text),
         ("tagsift, Markdown", &markdown),
