@@ -60,7 +60,8 @@ def resiliparse_archive(path: Path) -> Iterator[Page]:
     for found in ArchiveIterator(str(path), record_types=WarcRecordType.response):
         url = found.headers["WARC-Target-URI"]
         tree = HTMLTree.parse_from_bytes(found.reader.read(), found.http_charset or "utf-8")
-        anchors = tree.document.query_selector_all("a[href]") if tree.document else []
+        # A loop over the list itself, not over a slice, is hundreds of times slower.
+        anchors = tree.document.query_selector_all("a[href]")[:] if tree.document else []
         links = [anchor.getattr("href") or "" for anchor in anchors]
         yield url, tree.title, extract_plain_text(tree), links
 
