@@ -3,8 +3,32 @@
 use std::hash::{BuildHasher, Hash, RandomState};
 use std::sync::LazyLock;
 
-use crate::RawTextMode;
 use crate::word::{NameTable, pack};
+
+/// The ways of reading an element's content as text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum RawTextMode {
+    /// With character references: `title`, `textarea`.
+    Rcdata,
+    /// Without them: `style`, `xmp`, `iframe`, `noembed`, `noframes`, and `noscript` with scripting on.
+    Rawtext,
+    /// As `Rawtext`, with the rules for `<!--` in a `script`.
+    ScriptData,
+    /// To the end of the input: `plaintext`.
+    Plaintext,
+}
+
+/// The language of an element.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Namespace {
+    /// HTML.
+    #[default]
+    Html,
+    /// SVG.
+    Svg,
+    /// MathML.
+    MathMl,
+}
 
 /// The standard's [special](https://html.spec.whatwg.org/multipage/parsing.html#special) elements.
 pub(crate) const SPECIAL: u8 = 1;
@@ -227,14 +251,14 @@ impl Name {
     }
 
     /// A name of up to eight bytes, as a little-endian number.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn short(key: u64) -> Self {
         Self { element: ELEMENTS[TABLE.find(key).unwrap_or(0)], key }
     }
 }
 
 impl From<Element> for Name {
-    #[inline(always)]
+    #[inline]
     fn from(element: Element) -> Self {
         Self { element, key: TABLE.keys[element as usize] }
     }
@@ -256,17 +280,17 @@ impl Element {
         NAMES[self as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn sets(self) -> u8 {
         SETS[self as usize]
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is(self, sets: u8) -> bool {
         self.sets() & sets != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_heading(self) -> bool {
         matches!(self, Self::H1 | Self::H2 | Self::H3 | Self::H4 | Self::H5 | Self::H6)
     }
@@ -279,7 +303,7 @@ impl Element {
     }
 
     /// The mode that the content of this HTML element is read in.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn raw_text_mode(self, scripting: bool) -> Option<RawTextMode> {
         Some(match self {
             Self::Title | Self::Textarea => RawTextMode::Rcdata,

@@ -45,7 +45,8 @@ pub(crate) struct Lexeme {
     pub name: Range<usize>,
     pub slots: Slots,
     pub self_closing: bool,
-    /// The eight bytes from the start of a tag's name, packed. A dirty end tag may lack them.
+    /// The eight bytes from the start of a tag's name, packed. Not set for an end tag that the
+    /// machine found.
     pub name_word: u64,
     /// Of a comment, CDATA section or processing instruction.
     pub data: Range<usize>,
@@ -237,11 +238,9 @@ enum Rare<'a> {
 fn rare<'a>(lexeme: &Lexeme, input: &'a str, kind: Kind) -> Option<(Rewritten<'a>, Rare<'a>)> {
     let token = TokenView { lexeme, input };
     let (first, rare) = match kind {
-        Kind::RawText => {
-            (token.decode(0..lexeme.span.len(), lexeme.raw_text_context()), Rare::RawText)
-        }
+        Kind::RawText => (token.characters(), Rare::RawText),
         Kind::Comment => (token.data(Context::Raw), Rare::Comment),
-        Kind::Cdata => (token.data(Context::Cdata), Rare::Cdata),
+        Kind::Cdata => (token.characters(), Rare::Cdata),
         Kind::Doctype => {
             let Doctype { name, public_id, system_id, force_quirks } = token.doctype();
             (name, Rare::Doctype([public_id, system_id], force_quirks))

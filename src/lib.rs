@@ -70,6 +70,7 @@ pub use attributes::{
 };
 #[cfg(feature = "select")]
 pub use dom::{Selector, SelectorError};
+pub use element::{Namespace, RawTextMode};
 #[cfg(feature = "encoding")]
 pub use encoding::{ContentType, Decoded, EncodingHints, EncodingSource, decode, decode_stored};
 #[cfg(feature = "encoding")]
@@ -84,7 +85,7 @@ pub use simd::SimdLevel;
 pub use simd::white_space::collapsed_len;
 #[cfg(feature = "encoding")]
 pub use stream::{Reader, Spanned, Stream};
-pub use token::{Doctype, Namespace, ProcessingInstruction, RawTextMode, Tag, Token};
+pub use token::{Doctype, ProcessingInstruction, Tag, Token};
 #[cfg(feature = "encoding")]
 pub use token_writer::TokenWriter;
 pub use tokenizer::{Tokenizer, parse_errors, tokenize};

@@ -39,12 +39,12 @@ pub enum Token<'a> {
 /// lies. Copying it out just after it was written stalls the CPU, and costs such a loop 4%.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[repr(C)]
-pub struct Never([u8; size_of::<Tag>()], Word, Infallible);
+pub struct Never([u8; size_of::<Tag>()], SpareValues, Infallible);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[repr(u64)]
 #[expect(dead_code, reason = "only its layout is used")]
-enum Word {
+enum SpareValues {
     Zero,
 }
 
@@ -79,31 +79,6 @@ pub struct ProcessingInstruction<'a> {
     pub target: Cow<'a, str>,
     /// What follows the target and its white space, up to `?>` or `>`.
     pub data: Cow<'a, str>,
-}
-
-/// The ways of reading an element's content as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum RawTextMode {
-    /// With character references: `title`, `textarea`.
-    Rcdata,
-    /// Without them: `style`, `xmp`, `iframe`, `noembed`, `noframes`, and `noscript` with scripting on.
-    Rawtext,
-    /// As `Rawtext`, with the rules for `<!--` in a `script`.
-    ScriptData,
-    /// To the end of the input: `plaintext`.
-    Plaintext,
-}
-
-/// The language of an element.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Namespace {
-    /// HTML.
-    #[default]
-    Html,
-    /// SVG.
-    Svg,
-    /// MathML.
-    MathMl,
 }
 
 impl Token<'_> {

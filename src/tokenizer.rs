@@ -32,6 +32,7 @@ pub fn tokenize(input: &str) -> Vec<Token<'_>> {
     // Four real pages in five need less, and a larger one can afford to grow.
     let mut tokens = Vec::with_capacity(4 + input.len().min(1 << 20) / 32);
     Tokenizer::new(input).for_each(|token| tokens.push(token));
+    tokens.shrink_to(4 * tokens.len());
     tokens
 }
 

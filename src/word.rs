@@ -1,7 +1,7 @@
 //! Up to eight bytes as one little-endian number, and tables of names that fit one.
 
 /// The first eight of `bytes`, or all of them and then zeros.
-#[inline(always)]
+#[inline]
 pub(crate) const fn pack(bytes: &[u8]) -> u64 {
     let len = bytes.len();
     if let Some(eight) = bytes.first_chunk() {
@@ -17,14 +17,14 @@ pub(crate) const fn pack(bytes: &[u8]) -> u64 {
 }
 
 /// As `pack(&bytes[at..])`, with no branch on how near the end `at` is. It must be short of the end.
-#[inline(always)]
+#[inline]
 pub(crate) fn pack_from(bytes: &[u8], at: usize) -> u64 {
     let from = at.min(bytes.len().saturating_sub(8));
     pack(&bytes[from..]) >> (8 * (at - from))
 }
 
 /// The first `len` bytes of `word`, for a `len` from 1 to 8.
-#[inline(always)]
+#[inline]
 pub(crate) fn cut(word: u64, len: usize) -> u64 {
     word & u64::MAX >> (64 - 8 * len)
 }
@@ -35,7 +35,7 @@ pub(crate) const fn each(byte: u8) -> u64 {
 }
 
 /// The place of the first `byte` in `word`, or 8. Only a zero byte borrows when 1 is taken from it.
-#[inline(always)]
+#[inline]
 pub(crate) fn position(word: u64, byte: u8) -> usize {
     let zeroed = word ^ each(byte);
     (zeroed.wrapping_sub(each(1)) & !zeroed & each(0x80)).trailing_zeros() as usize / 8
@@ -43,13 +43,13 @@ pub(crate) fn position(word: u64, byte: u8) -> usize {
 
 /// How many bytes of `word` have both bits of `0x60`, as a lower-case letter has. Such bytes stand
 /// in a name unchanged and cannot end it. This takes half as long as asking a vector.
-#[inline(always)]
+#[inline]
 pub(crate) fn letters_len(word: u64) -> usize {
     (!(word & word << 1) & each(0x40)).trailing_zeros() as usize / 8
 }
 
 /// Adding to the low seven bits of a byte carries into the eighth from `A` on, or from past `Z` on.
-#[inline(always)]
+#[inline]
 pub(crate) fn to_ascii_lowercase(word: u64) -> u64 {
     let low = word & each(0x7F);
     let upper = (low + each(0x80 - b'A')) & !(low + each(0x7F - b'Z')) & !word & each(0x80);
@@ -85,13 +85,13 @@ impl<const NAMES: usize, const SLOTS: usize> NameTable<NAMES, SLOTS> {
         table
     }
 
-    #[inline(always)]
+    #[inline]
     const fn slot(&self, key: u64) -> usize {
         (key.wrapping_mul(self.multiplier) >> (64 - SLOTS.ilog2())) as usize
     }
 
     /// The index of the name whose packed form is `key`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn find(&self, key: u64) -> Option<usize> {
         let index = usize::from(self.by_slot[self.slot(key)]);
         (self.keys.get(index) == Some(&key)).then_some(index)

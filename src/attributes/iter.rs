@@ -5,7 +5,7 @@ use std::iter::FusedIterator;
 
 use super::packed::Unpack;
 use super::slots::Recalled;
-use super::source::{Place, Rest, Source};
+use super::source::{Rest, SlotCursor, Source};
 use super::{Attribute, Attributes, Repr};
 
 impl<'a> Attributes<'a> {
@@ -15,20 +15,20 @@ impl<'a> Attributes<'a> {
         Iter { attributes: self, walk: Walk::default() }
     }
 
-    /// What a call is lent or returns must live in memory. So the slow ways get copies and answer
-    /// in another type, which leaves the place and the strings of the fast way in registers.
+    /// What a call is lent must live in memory. So the slow paths get copies, which leaves the fast
+    /// path's values in registers.
     #[inline(always)]
     fn next(&self, walk: &mut Walk) -> Option<Attribute<'a>> {
         let [name, value] = match &self.0 {
             Repr::Written(source) => {
-                let place = walk.place;
-                match walk.place.recall(source) {
+                let cursor = walk.cursor;
+                match walk.cursor.recall(source) {
                     // A tag's `>` follows every value. Testing that once spares slicing four tests.
                     Recalled::Clean(split) if split.value_end < source.input.len() => {
                         return Some(source.attribute(&split));
                     }
                     Recalled::Clean(_) | Recalled::End => return None,
-                    Recalled::Dirty(_) => next_dirty(&mut (*source, place)),
+                    Recalled::Dirty(_) => next_dirty(&mut (*source, cursor)),
                     Recalled::More => {
                         let mut lent = (*source, std::mem::take(&mut walk.rest));
                         let next = next_unrecorded(&mut lent);
@@ -38,9 +38,9 @@ impl<'a> Attributes<'a> {
                 }
             }
             Repr::Packed(packed) => {
-                let mut lent = walk.place.index;
+                let mut lent = walk.unpacked_len;
                 let next = next_packed(packed.unpack(), &mut lent);
-                walk.place.index = lent;
+                walk.unpacked_len = lent;
                 next
             }
         }?;
@@ -48,17 +48,18 @@ impl<'a> Attributes<'a> {
     }
 }
 
+/// A name and a value. If the slow paths returned an [`Attribute`], the fast path would build its
+/// own in their memory, which costs a loop over tokens 2%.
 type Pair<'a> = [Cow<'a, str>; 2];
 
-#[inline(always)]
 fn pair(Attribute { name, value }: Attribute) -> Pair {
     [name, value]
 }
 
 #[cold]
 #[inline(never)]
-fn next_dirty<'a>((source, place): &mut (Source<'a>, Place)) -> Option<Pair<'a>> {
-    let Recalled::Dirty(split) = place.recall(source) else { return None };
+fn next_dirty<'a>((source, cursor): &mut (Source<'a>, SlotCursor)) -> Option<Pair<'a>> {
+    let Recalled::Dirty(split) = cursor.recall(source) else { return None };
     Some(pair(source.attribute(&split)))
 }
 
@@ -76,11 +77,13 @@ fn next_packed(all: Unpack, offset: &mut usize) -> Option<Pair<'static>> {
     Some(pair(attribute.into_owned()))
 }
 
-/// How far an iterator has got. For packed attributes, the place's index is an offset.
+/// How far an iterator has got.
 #[derive(Clone, Default)]
 struct Walk {
-    place: Place,
+    cursor: SlotCursor,
     rest: Rest,
+    /// For packed attributes, the bytes that have been read.
+    unpacked_len: usize,
 }
 
 /// The iterator of [`Attributes::iter`].

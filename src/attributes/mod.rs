@@ -17,7 +17,7 @@ use packed::Packed;
 use repeats::NameSet;
 use slots::{Recalled, Slots};
 pub(crate) use source::Source;
-use source::{Place, Rest};
+use source::{Rest, SlotCursor};
 use split::Split;
 
 use crate::static_strings::{own, own_name};
@@ -51,7 +51,8 @@ pub struct AttributeSpan {
 /// The attributes of a tag, in source order. Of two with one name, the first wins.
 ///
 /// This is a view of the tag's source: it allocates only for a string that must be decoded or
-/// lower-cased, and for the names of a tag with more than 32 attributes.
+/// lower-cased, and for the names of a tag with more than 32 attributes. Attributes that were
+/// collected or made owned give out a copy of each value that is read.
 ///
 /// ```
 /// let tag = tagsift::Tokenizer::new("<a HREF='/?a=1&amp;b=2' href=x hidden>").next_start_tag().unwrap();
@@ -78,64 +79,21 @@ impl<'a> Attributes<'a> {
     /// The value of the attribute `name`, given in any ASCII case. Decodes no other value.
     #[inline(always)]
     pub fn get(&self, name: &str) -> Option<Cow<'a, str>> {
-        if let Repr::Written(source) = &self.0 {
-            let mut place = Place::default();
-            loop {
-                match place.recall(source) {
-                    Recalled::Clean(split) | Recalled::Dirty(split)
-                        if source.is_named(&split, name) =>
-                    {
-                        return Some(source.value(&split));
-                    }
-                    Recalled::Clean(_) | Recalled::Dirty(_) => {}
-                    Recalled::End => return None,
-                    Recalled::More => break,
-                }
-            }
-        }
-        self.get_slowly(name)
-    }
-
-    #[inline(never)]
-    fn get_slowly(&self, name: &str) -> Option<Cow<'a, str>> {
         match &self.0 {
-            Repr::Written(source) => source.get(name),
-            Repr::Packed(packed) => packed
-                .unpack()
-                .find(|attribute| attribute.name.eq_ignore_ascii_case(name))
-                .map(|attribute| own(attribute.value)),
+            Repr::Written(source) => source.find([name]).map(
+                #[inline(always)]
+                |split| source.value(&split),
+            ),
+            Repr::Packed(packed) => packed.get(name).map(own),
         }
     }
 
     /// Whether one of `names`, in any ASCII case, is there.
     #[inline(always)]
     pub(crate) fn has_any<const N: usize>(&self, names: [&str; N]) -> bool {
-        if let Repr::Written(source) = &self.0 {
-            let mut place = Place::default();
-            loop {
-                match place.recall(source) {
-                    Recalled::Clean(split) | Recalled::Dirty(split) => {
-                        for name in names {
-                            if source.is_named(&split, name) {
-                                return true;
-                            }
-                        }
-                    }
-                    Recalled::End => return false,
-                    Recalled::More => break,
-                }
-            }
-        }
-        self.has_any_slowly(&names)
-    }
-
-    #[inline(never)]
-    fn has_any_slowly(&self, names: &[&str]) -> bool {
         match &self.0 {
-            Repr::Written(source) => {
-                source.splits().any(|split| names.iter().any(|name| source.is_named(&split, name)))
-            }
-            _ => names.iter().any(|name| self.get_slowly(name).is_some()),
+            Repr::Written(source) => source.find(names).is_some(),
+            Repr::Packed(packed) => names.iter().any(|name| packed.get(name).is_some()),
         }
     }
 
@@ -181,22 +139,33 @@ impl<'a> Attributes<'a> {
         })
     }
 
-    /// Decodes every attribute and copies what it borrows, in one allocation.
+    /// Decodes every attribute and copies what it borrows, for most tags with one allocation.
     #[inline(always)]
     pub fn into_owned(self) -> Attributes<'static> {
         match self.0 {
             Repr::Written(source) if source.slots.is_empty() => Attributes::default(),
-            Repr::Written(source) => Attributes(Repr::Packed(pack(&source))),
+            Repr::Written(source) => Attributes(Repr::Packed(packed(&source))),
             Repr::Packed(packed) => Attributes(Repr::Packed(packed)),
         }
     }
 
+    /// As [`iter`](Self::iter), but owned attributes are lent and not copied.
+    fn lend(&self) -> impl Iterator<Item = Attribute<'_>> {
+        let (written, packed) = match &self.0 {
+            Repr::Written(_) => (Some(self.iter()), None),
+            Repr::Packed(packed) => (None, Some(packed.unpack())),
+        };
+        let written = written.into_iter().flatten().map(|attribute| -> Attribute<'_> { attribute });
+        written.chain(packed.into_iter().flatten())
+    }
+
+    /// The places of the attributes that count. Owned ones have none.
     #[inline(always)]
     fn splits(&self) -> impl Iterator<Item = Split> {
-        let (mut place, mut rest) = (Place::default(), Rest::default());
+        let (mut cursor, mut rest) = (SlotCursor::default(), Rest::default());
         std::iter::from_fn(move || {
             let Repr::Written(source) = &self.0 else { return None };
-            match place.recall(source) {
+            match cursor.recall(source) {
                 Recalled::Clean(split) | Recalled::Dirty(split) => Some(split),
                 Recalled::End => None,
                 Recalled::More => rest.next(source),
@@ -205,7 +174,7 @@ impl<'a> Attributes<'a> {
     }
 }
 
-fn pack(source: &Source) -> Packed {
+fn packed(source: &Source) -> Packed {
     Packed::new(Attributes::written(*source).iter(), source.recorded_len())
 }
 
@@ -231,7 +200,7 @@ impl Default for Attributes<'_> {
 
 impl PartialEq for Attributes<'_> {
     fn eq(&self, other: &Self) -> bool {
-        self.iter().eq(other.iter())
+        self.lend().eq(other.lend())
     }
 }
 
@@ -240,12 +209,12 @@ impl Eq for Attributes<'_> {}
 impl Hash for Attributes<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_usize(self.len());
-        self.iter().for_each(|attribute| attribute.hash(state));
+        self.lend().for_each(|attribute| attribute.hash(state));
     }
 }
 
 impl fmt::Debug for Attributes<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_map().entries(self.iter().map(|found| (found.name, found.value))).finish()
+        f.debug_map().entries(self.lend().map(|it| (it.name, it.value))).finish()
     }
 }

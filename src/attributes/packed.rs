@@ -1,4 +1,4 @@
-//! Attributes that have no source: collected ones and owned ones, decoded, in one allocation.
+//! Attributes that have no source: collected ones and owned ones, decoded, in one string.
 //!
 //! Each name and each value follows its length. A length is written six bits to a byte, low bits
 //! first, and 64 is added to each byte but the last. So all of it is valid UTF-8.
@@ -30,6 +30,11 @@ impl Packed {
         }
         self.0.push(char::from(len as u8));
         self.0.push_str(string);
+    }
+
+    /// The value of the attribute `name`, given in any ASCII case.
+    pub(super) fn get(&self, name: &str) -> Option<Cow<'_, str>> {
+        self.unpack().find(|attribute| attribute.name.eq_ignore_ascii_case(name)).map(|it| it.value)
     }
 
     #[inline(always)]

@@ -34,7 +34,7 @@ impl NameFilter {
     /// Adds `name` as written. Returns `true` if it is sure to be new.
     #[inline(always)]
     pub(super) fn add(&mut self, name: &[u8], dirty: bool) -> bool {
-        // Doubled, the bit that tells the cases apart falls out of the index.
+        // The cases of a letter are 32 apart, and twice that is 64, so both get the same index.
         let letter = |byte: Option<&u8>| usize::from(byte.copied().unwrap_or(0)) * 2;
         let mut index = (letter(name.first()) * 3 + letter(name.last()) * 2 + name.len()) % 64;
         if dirty && may_hold_replacement(name) {

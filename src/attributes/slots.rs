@@ -12,7 +12,7 @@ use crate::simd::{Row, rarely};
 ///
 /// | bits | 0..7 | 7 | 8..16 | 16..18 | 18 | 19 | 20..32 |
 /// |---|---|---|---|---|---|---|---|
-/// | | gap - 1 | value dirty | name | nothing, `=` or `="` | name dirty | neither | value |
+/// | | gap - 1 | value dirty | name | nothing, `=` or `="` | name dirty | clean | value |
 ///
 /// A slot without a name ends the list.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -107,6 +107,7 @@ impl Slots {
     /// Attribute number `index`, which counts from `base`.
     #[inline(always)]
     pub(super) fn recall(&self, index: usize, base: u32) -> Recalled {
+        // No index gets past the last slot. The remainder only spares a check of bounds.
         let slot = self.0[index % self.0.len()];
         if slot.0 as usize & CLEAN != 0 {
             Recalled::Clean(slot.split(base, CLEAN))

@@ -46,7 +46,7 @@ impl<'a> Source<'a> {
 
     /// Whether the attribute's name is `wanted`, in any ASCII case.
     #[inline(always)]
-    pub(super) fn is_named(&self, split: &Split, wanted: &str) -> bool {
+    fn is_named(&self, split: &Split, wanted: &str) -> bool {
         let written = self.written_name(split);
         written.eq_ignore_ascii_case(wanted.as_bytes())
             || split.name_dirty
@@ -54,15 +54,34 @@ impl<'a> Source<'a> {
                 && self.name(split).eq_ignore_ascii_case(wanted)
     }
 
-    /// The value of the first attribute whose name is `wanted`.
-    pub(super) fn get(&self, wanted: &str) -> Option<Cow<'a, str>> {
-        self.splits().find(|split| self.is_named(split, wanted)).map(|split| self.value(&split))
+    /// The first attribute that has one of `names`, in any ASCII case.
+    #[inline(always)]
+    pub(super) fn find<const N: usize>(&self, names: [&str; N]) -> Option<Split> {
+        let mut cursor = SlotCursor::default();
+        loop {
+            match cursor.recall(self) {
+                Recalled::Clean(split) | Recalled::Dirty(split) => {
+                    for name in names {
+                        if self.is_named(&split, name) {
+                            return Some(split);
+                        }
+                    }
+                }
+                Recalled::End => return None,
+                Recalled::More => return self.find_anywhere(&names),
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_anywhere(&self, names: &[&str]) -> Option<Split> {
+        self.all_written().find(|split| names.iter().any(|name| self.is_named(split, name)))
     }
 
     /// Every attribute as written, repeated names included.
-    pub(super) fn splits(&self) -> impl Iterator<Item = Split> {
-        let (mut place, mut after) = (Place::default(), None);
-        std::iter::from_fn(move || match place.recall(self) {
+    fn all_written(&self) -> impl Iterator<Item = Split> {
+        let (mut cursor, mut after) = (SlotCursor::default(), None);
+        std::iter::from_fn(move || match cursor.recall(self) {
             Recalled::Clean(split) | Recalled::Dirty(split) => {
                 after = Some(split.end());
                 Some(split)
@@ -85,20 +104,20 @@ impl<'a> Source<'a> {
     /// The length of the tag up to the end of the last attribute that the slots hold.
     #[inline]
     pub(super) fn recorded_len(&self) -> usize {
-        let mut place = Place::default();
-        while let Recalled::Clean(_) | Recalled::Dirty(_) = place.recall(self) {}
-        place.base as usize
+        let mut cursor = SlotCursor::default();
+        while let Recalled::Clean(_) | Recalled::Dirty(_) = cursor.recall(self) {}
+        cursor.base as usize
     }
 }
 
 /// A place among the attributes that the slots hold. It stays at the slot that ends the list.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Place {
-    pub index: usize,
+pub(super) struct SlotCursor {
+    index: usize,
     base: u32,
 }
 
-impl Place {
+impl SlotCursor {
     #[inline(always)]
     pub(super) fn recall(&mut self, source: &Source) -> Recalled {
         let recalled = source.slots.recall(self.index, self.base);
@@ -139,8 +158,8 @@ impl Rest {
     /// The next attribute whose name has not occurred before.
     pub(super) fn next(&mut self, source: &Source) -> Option<Split> {
         if self.count == 0 {
-            let mut place = Place::default();
-            while let Recalled::Clean(split) | Recalled::Dirty(split) = place.recall(source) {
+            let mut cursor = SlotCursor::default();
+            while let Recalled::Clean(split) | Recalled::Dirty(split) = cursor.recall(source) {
                 self.filter.add(source.written_name(&split), split.name_dirty);
                 (self.count, self.after) = (self.count + 1, Some(split.end()));
             }
@@ -156,7 +175,7 @@ impl Rest {
     }
 
     fn is_first(&mut self, source: &Source, split: &Split) -> bool {
-        let mut earlier = source.splits().take(self.count);
+        let mut earlier = source.all_written().take(self.count);
         if self.count < REREAD_LIMIT {
             return self.filter.add(source.written_name(split), split.name_dirty) || {
                 let name = source.name(split);

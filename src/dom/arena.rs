@@ -10,7 +10,7 @@ use crate::attributes::slots::Slots;
 use crate::element::Element;
 use crate::tree_construction::NodeId;
 use crate::unescape::{self, Context};
-use crate::{Attributes, Namespace, SimdLevel, Tokenizer};
+use crate::{Attributes, Namespace, Options, SimdLevel, Tokenizer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Class {
@@ -187,14 +187,21 @@ impl Arena {
         Attributes::written(Source { input: &input[element.start as usize..], slots })
     }
 
+    /// A tokenizer whose next token is the one that `record` was made from.
+    pub(super) fn tokenizer_at<'d>(&self, record: &Record, input: &'d str) -> Tokenizer<'d> {
+        let options = Options::new().manual(true).simd(self.level);
+        let mut tokenizer = Tokenizer::with_options(&input[record.start as usize..], options);
+        tokenizer.set_cdata_allowed(false);
+        tokenizer
+    }
+
     /// The bytes that a copy of `record` stands for: the record, and what reading it goes through.
     pub(super) fn weight(&self, record: &Record, input: &str) -> usize {
         let read = match (record.class, record.form) {
             (Class::Text, Data::Stored) => self.strings[record.data as usize].len(),
             (Class::Text, _) => record.data as usize,
             _ => {
-                let mut tokenizer = Tokenizer::manual(&input[record.start as usize..]);
-                tokenizer.set_cdata_allowed(false);
+                let mut tokenizer = self.tokenizer_at(record, input);
                 tokenizer.next_token();
                 tokenizer.span().end
             }

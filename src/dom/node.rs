@@ -7,7 +7,7 @@ use super::arena::{Class, Data, Marks};
 use super::{Element, Node, foreign_names};
 use crate::attributes::split::tag_name_end;
 use crate::simd::white_space;
-use crate::{Attribute, Attributes, Doctype, Namespace, ProcessingInstruction, Token, Tokenizer};
+use crate::{Attribute, Attributes, Doctype, Namespace, ProcessingInstruction, Token};
 
 /// The types of node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -219,11 +219,7 @@ impl<'d> Node<'d> {
     #[inline]
     fn token(self) -> Option<Token<'d>> {
         matches!(self.record.class, Class::Doctype | Class::Comment | Class::Instruction).then(
-            || {
-                let mut tokenizer = Tokenizer::manual(self.source());
-                tokenizer.set_cdata_allowed(false);
-                tokenizer.next_token()
-            },
+            || self.document.arena.tokenizer_at(self.record, &self.document.html).next_token(),
         )
     }
 

@@ -108,12 +108,12 @@ impl Parser {
         if input.starts_with('\u{FEFF}') {
             lexer.machine.emit_and_pass(Kind::Pending, '\u{FEFF}'.len_utf8(), false);
         }
-        let (mut in_lane, mut next_check) = (false, NODES_BETWEEN_CHECKS);
+        let (mut is_deferring, mut next_check) = (false, NODES_BETWEEN_CHECKS);
         loop {
             let kind = lexer.find(input, |_, kind| kind);
             let token = lexer.view(input);
             inspect(token, kind);
-            let is_taken = in_lane
+            let is_taken = is_deferring
                 && match kind {
                     Kind::Text => tracker.append_well_nested(token),
                     Kind::StartTag => {
@@ -124,7 +124,7 @@ impl Parser {
                     _ => false,
                 };
             if !is_taken {
-                in_lane = self.follow(&mut tracker, &mut lexer, input)?;
+                is_deferring = self.follow(&mut tracker, &mut lexer, input)?;
                 if tracker.sink.len() >= next_check || kind == Kind::Eof {
                     self.check_memory(&tracker)?;
                     next_check = tracker.sink.len() + NODES_BETWEEN_CHECKS;
@@ -154,7 +154,7 @@ impl Parser {
     }
 
     /// Shows the last token to the tracker and has the lexer obey it. Returns whether the next token
-    /// may try the lane for well-nested tags.
+    /// may try the shortcut for well-nested tags.
     #[inline(never)]
     fn follow(
         &self,
@@ -181,7 +181,7 @@ impl Parser {
         if tracker.is_overdrawn() {
             return Err(Error::TooManySteps { offset: offset as u64 });
         }
-        Ok(self.options.fast_lanes && !self.is_xhtml && tracker.enter_lane())
+        Ok(self.options.fast_lanes && !self.is_xhtml && tracker.may_defer())
     }
 }
 

@@ -36,7 +36,7 @@ impl Kernel for RestOfTag<'_> {
     }
 }
 
-/// After this many bytes, a window has just enough room for a name and its `="`.
+/// A plain attribute starts within this many bytes, so that a name of 32 and its `="` fit the window.
 const LONGEST_LEAD: usize = 32;
 
 struct Scan<'a, S: Simd> {
@@ -82,6 +82,7 @@ impl<S: Simd> Scan<'_, S> {
     #[inline(always)]
     fn plain_attribute(&mut self) -> bool {
         let Some::<&Window>(window) = self.rest.first_chunk() else { return false };
+        // `at` is below the limit already. The remainder only spares a check of bounds.
         let start = self.at % LONGEST_LEAD + 1;
         let (name, after) =
             window[start..].split_at(simd::plain_name_len(self.simd, window, start));

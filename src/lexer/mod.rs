@@ -31,8 +31,8 @@ pub(crate) struct Lexer {
     options: Options,
     /// Whether the caller has taken over the choice of CDATA.
     cdata_set: bool,
-    /// Whether the start tag in hand was cut off, and has already waited for more input.
-    has_waited: bool,
+    /// The end of the last token after which a start tag has waited for more input.
+    waited_after: Option<usize>,
 }
 
 impl Lexer {
@@ -46,7 +46,7 @@ impl Lexer {
             // No start tag was read, so no end tag leaves the mode.
             machine.enter_raw_text(mode, Cow::Borrowed(""));
         }
-        Self { machine, modes, options, cdata_set: false, has_waited: false }
+        Self { machine, modes, options, cdata_set: false, waited_after: None }
     }
 
     /// The last token.
@@ -89,7 +89,7 @@ impl Lexer {
     /// the token sets the modes itself.
     ///
     /// Each of the fast lane's three kinds gets its own copy of `then`, in which the kind is a
-    /// constant. Returning the kind instead costs a loop over tokens 4%.
+    /// constant. Returning the kind instead costs a loop over tokens 2 to 3%.
     #[inline(always)]
     pub(crate) fn find<R>(&mut self, input: &str, then: impl FnOnce(&mut Self, Kind) -> R) -> R {
         if self.may_enter_lane() {
@@ -151,8 +151,8 @@ impl Lexer {
     fn waits_for_rest_of_tag(&mut self, input: &str) -> bool {
         let Machine { has_all_input, start, .. } = self.machine;
         let is_cut = !has_all_input && matches!(input.as_bytes()[start..], [b'<', b'a'..=b'z', ..]);
-        self.has_waited = is_cut && !self.has_waited;
-        self.has_waited
+        let place = self.machine.lexeme.span.end;
+        is_cut && self.waited_after.replace(place) != Some(place)
     }
 
     /// Shows the last token, of this `kind`, to tree construction if it can change an answer.
@@ -196,7 +196,8 @@ impl Lexer {
         self.modes = again.modes;
     }
 
-    /// Ends a skim, because the tokens so far could not be found again after what the caller does next.
+    /// Goes over to the tracker while the input can still be read again, which is before the caller
+    /// overrules a mode or drops text.
     #[inline]
     pub(crate) fn stop_skimming(&mut self, input: &str) {
         if self.modes.is_skimming() {

@@ -39,7 +39,7 @@ pub(super) enum Follower {
 
 impl Modes {
     #[inline]
-    pub(crate) fn new(options: &Options) -> Self {
+    pub(super) fn new(options: &Options) -> Self {
         let mut modes = Self {
             follower: if options.manual {
                 Follower::Caller
@@ -57,7 +57,7 @@ impl Modes {
         modes
     }
 
-    /// Before the first token: has the tracker answer, if a skim would.
+    /// Replaces the skim with a tracker. Call it before the first token.
     #[cold]
     pub(super) fn start_tracking(&mut self, options: &Options) {
         if self.is_skimming() {
@@ -99,7 +99,7 @@ impl Modes {
 
     /// Takes a token. Answers with the raw-text mode that follows it and the name that ends that.
     #[inline(always)]
-    pub(crate) fn follow(
+    pub(super) fn follow(
         &mut self,
         token: TokenView,
     ) -> Result<Option<(RawTextMode, &'static str)>, Unsure> {
@@ -107,9 +107,9 @@ impl Modes {
             Follower::Caller => return Ok(None),
             Follower::Tracker(tracker) => {
                 let opened = tracker.follow(token, &mut self.namespace);
-                let in_lane =
-                    self.fast_lanes && self.namespace == Namespace::Html && tracker.enter_lane();
-                self.watch = if in_lane { Watch::Tags } else { Watch::All };
+                let is_deferring =
+                    self.fast_lanes && self.namespace == Namespace::Html && tracker.may_defer();
+                self.watch = if is_deferring { Watch::Tags } else { Watch::All };
                 opened
             }
             Follower::Skim(skim) => {
@@ -124,7 +124,7 @@ impl Modes {
     }
 
     #[inline(always)]
-    pub(crate) fn cdata_allowed(&self) -> bool {
+    pub(super) fn cdata_allowed(&self) -> bool {
         match &self.follower {
             Follower::Caller => true,
             Follower::Skim(skim) => skim.namespace() != Namespace::Html,
@@ -155,7 +155,7 @@ impl Modes {
     }
 
     /// The caller has chosen the mode, so an end tag that follows is an ordinary one.
-    pub(crate) fn overrule(&mut self) {
+    pub(super) fn overrule(&mut self) {
         if let Follower::Tracker(tracker) = &mut self.follower {
             tracker.leave_raw_text();
         }

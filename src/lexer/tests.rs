@@ -43,7 +43,7 @@ fn document(random: &mut Random) -> String {
 }
 
 #[test]
-fn the_tracker_ends_up_as_it_would_without_the_lane() {
+fn the_tracker_ends_up_as_it_would_without_deferring() {
     let (mut random, mut waited) = (Random(0), 0);
     for _ in 0..10_000 {
         let html = document(&mut random);
@@ -56,7 +56,7 @@ fn the_tracker_ends_up_as_it_would_without_the_lane() {
             waited += usize::from(waiting > 0);
         }
     }
-    assert!(waited > 50_000, "the lane was in use after only {waited} tokens");
+    assert!(waited > 50_000, "elements were deferred after only {waited} tokens");
 }
 
 #[test]

@@ -81,7 +81,7 @@ impl Machine {
     }
 
     /// Whether it is in the data state, and has looked at nothing since the last token.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn is_between_tokens(&self) -> bool {
         self.state == State::Data && self.start == self.pos
     }
@@ -108,7 +108,7 @@ impl Machine {
     }
 
     /// Emits `start..end`.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn emit(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
         self.lexeme.kind = kind;
         self.lexeme.dirty = dirty;
@@ -118,7 +118,7 @@ impl Machine {
     }
 
     /// Emits `start..end`, which a lane has read, and goes on from there.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn emit_and_pass(&mut self, kind: Kind, end: usize, dirty: bool) -> Kind {
         self.pos = end;
         self.emit(kind, end, dirty)
@@ -167,7 +167,7 @@ struct Run<'r, 'o, const OBSERVED: bool> {
 }
 
 impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
-    #[inline(always)]
+    #[inline]
     fn new(
         m: &'r mut Machine,
         input: &'r str,
@@ -226,13 +226,13 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn wants_steps(&self) -> bool {
         OBSERVED && self.observer.as_ref().is_some_and(|observer| observer.wants_steps())
     }
 
     /// `byte` is `None` at the end of the input.
-    #[inline(always)]
+    #[inline]
     fn step(&mut self, byte: Option<u8>) -> Go {
         match self.m.state.part() {
             Part::Text => self.text(byte),
@@ -247,7 +247,7 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
     }
 
     /// In a state that loops, jumps to the next byte that it does not simply consume.
-    #[inline(always)]
+    #[inline]
     fn skip_ahead(&mut self) {
         use State::*;
         let rest = self.rest();
@@ -313,13 +313,13 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn rest(&self) -> &'r [u8] {
         &self.input.as_bytes()[self.m.pos..]
     }
 
     /// The current position, counted from the token's start as a lexeme's parts are.
-    #[inline(always)]
+    #[inline]
     fn here(&self) -> usize {
         self.m.pos - self.m.start
     }
@@ -338,12 +338,12 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     fn error(&mut self, code: ErrorCode) {
         self.error_at(code, self.m.pos);
     }
 
-    #[inline(always)]
+    #[inline]
     fn error_at(&mut self, code: ErrorCode, offset: usize) {
         if let Some(observer) = self.observer.as_mut().filter(|_| OBSERVED) {
             observer.error(ParseError { code, offset });
@@ -351,14 +351,14 @@ impl<'r, 'o, const OBSERVED: bool> Run<'r, 'o, OBSERVED> {
     }
 
     /// Reports `code` and does `go`.
-    #[inline(always)]
+    #[inline]
     fn fail(&mut self, code: ErrorCode, go: Go) -> Go {
         self.error(code);
         go
     }
 
     /// Consumes a character that is part of a string, where NUL is an error.
-    #[inline(always)]
+    #[inline]
     fn consume(&mut self, byte: u8, state: State) -> Go {
         if byte == 0 {
             self.error(ErrorCode::UnexpectedNullCharacter);

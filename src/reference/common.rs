@@ -1,4 +1,4 @@
-//! A fast lane for the references that make up nearly all on real pages: those that fit in a word
+//! A shortcut for the references that make up nearly all on real pages: those that fit in a word
 //! with their semicolon, and are decimal or have one of a few names.
 
 use super::numbered;
@@ -31,7 +31,7 @@ const CHARACTERS: [char; NAMES.len()] = [
 static TABLE: NameTable<{ NAMES.len() }, 1024> = NameTable::new(NAMES, 0x802C_6C5C_C24C_958D);
 
 /// The length and meaning of a reference, from the bytes after its `&`.
-#[inline(always)]
+#[inline]
 pub(super) fn decode(word: u64) -> Option<(usize, char)> {
     let len = word::position(word, b';');
     if !(2..8).contains(&len) {
@@ -47,7 +47,7 @@ pub(super) fn decode(word: u64) -> Option<(usize, char)> {
 }
 
 /// The number that the first `len` bytes of `word` spell, if they are digits.
-#[inline(always)]
+#[inline]
 fn decimal(word: u64, len: usize) -> Option<u32> {
     // Zeros come in front: `8217` becomes the bytes 0, 0, 0, 0, 8, 2, 1, 7.
     let digits = (word ^ each(b'0')) << (64 - 8 * len);
@@ -65,7 +65,7 @@ mod tests {
     use super::*;
     use crate::reference::decode_any;
 
-    /// Whether the lane takes `text`. If it does, it must agree with the general way.
+    /// Whether the shortcut takes `text`. If it does, it must agree with the general way.
     fn takes(text: &str) -> bool {
         let taken = decode(word::pack(text.as_bytes()) >> 8);
         if let Some((len, character)) = taken {

@@ -14,12 +14,12 @@ const LONGEST_NAME: usize = 31;
 const LONGEST_LEGACY_NAME: usize = 6;
 
 /// One character or two.
-pub(crate) type Decoded = (char, Option<char>);
+pub(crate) type Characters = (char, Option<char>);
 
 /// The length and meaning of the reference that starts `rest` with its `&`, if it is one. `word`
 /// is the start of `rest`, packed.
-#[inline(always)]
-pub(crate) fn decode(word: u64, rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
+#[inline]
+pub(crate) fn decode(word: u64, rest: &[u8], in_attribute: bool) -> Option<(usize, Characters)> {
     if let Some((len, character)) = common::decode(word >> 8) {
         return Some((len, (character, None)));
     }
@@ -27,7 +27,7 @@ pub(crate) fn decode(word: u64, rest: &[u8], in_attribute: bool) -> Option<(usiz
 }
 
 #[inline(never)]
-fn decode_any(rest: &[u8], in_attribute: bool) -> Option<(usize, Decoded)> {
+fn decode_any(rest: &[u8], in_attribute: bool) -> Option<(usize, Characters)> {
     if rest.starts_with(b"&#") {
         let (len, value) = number(rest)?;
         return Some((len + usize::from(rest.get(len) == Some(&b';')), (numbered(value), None)));
@@ -72,9 +72,9 @@ pub(crate) fn stays_in_attribute(name: &[u8], len: usize) -> bool {
 }
 
 /// Where the digits end in `rest`, which starts with `&#`, and their value, capped past Unicode.
-#[inline(always)]
+#[inline]
 pub(crate) fn number(rest: &[u8]) -> Option<(usize, u32)> {
-    #[inline(always)]
+    #[inline]
     fn digits<const RADIX: u32>(rest: &[u8], first: usize) -> Option<(usize, u32)> {
         let (mut end, mut value) = (first, 0);
         while let Some(digit) = rest.get(end).and_then(|&byte| char::from(byte).to_digit(RADIX)) {
@@ -90,7 +90,7 @@ pub(crate) fn number(rest: &[u8]) -> Option<(usize, u32)> {
 }
 
 /// The character that a numeric reference stands for.
-#[inline(always)]
+#[inline]
 fn numbered(value: u32) -> char {
     /// Numbers 0x80 to 0x9F mean what those bytes mean in windows-1252.
     const WINDOWS_1252: [char; 32] = [

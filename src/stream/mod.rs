@@ -198,11 +198,11 @@ impl Stream {
     #[inline(always)]
     fn spanned(&mut self, kind: Kind) -> Spanned<'_> {
         let location = self.text.locate(self.text.lexer.machine.lexeme.span.start);
-        let (found, lexer) = (self.text.view(), &self.text.lexer);
+        let (view, lexer) = (self.text.view(), &self.text.lexer);
         Spanned {
-            token: found.token(kind),
+            token: view.token(kind),
             span: self.text.span(),
-            source: found.source(),
+            source: view.source(),
             location,
             namespace: lexer.modes.namespace(),
             raw_text_mode: lexer.machine.last_raw_mode(),

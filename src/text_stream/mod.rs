@@ -12,8 +12,8 @@ use crate::lexer::Lexer;
 use crate::location::Counter;
 use crate::{Error, Location, Observer, Options, ParseError, RawTextMode, Token};
 
-/// Up to this length all the text is kept, so that it can be skimmed as a `&str` is. That is too
-/// short for text to leave in pieces, which reading it again would not repeat.
+/// A stream keeps this much text, so that a skim can read it again. That makes short documents half
+/// again as fast. It is less than a piece, because reading again would not split text in the same places.
 const SHORT: usize = bounds::PIECE - 1;
 
 pub(crate) struct TextStream {

@@ -30,25 +30,25 @@ impl Entry {
     pub(super) const MARKER: Self =
         Self { element: Element::Html, attributes: 0, id: 1, index: 0, node: DOCUMENT };
 
-    #[inline(always)]
+    #[inline]
     fn is_marker(&self) -> bool {
         self.element == Element::Html
     }
 }
 
 impl<S: Sink> Tracker<S> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_open(&self, entry: &Entry) -> bool {
         self.stack.nodes().get(entry.index).is_some_and(|node| node.id == entry.id)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_formatting_to_reopen(&self) -> bool {
         self.formatting.last().is_some_and(|entry| !self.is_open(entry))
     }
 
     /// Reconstructs the active formatting elements.
-    #[inline(always)]
+    #[inline]
     pub(super) fn reopen_formatting(&mut self) {
         if self.has_formatting_to_reopen() {
             self.reopen_closed_entries();
@@ -77,7 +77,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// The last entry after the last marker that is `wanted`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn find_entry(&mut self, mut wanted: impl FnMut(&Entry) -> bool) -> Option<usize> {
         let stop = self.formatting.iter().rposition(|entry| entry.is_marker() || wanted(entry));
         self.stack.spend(self.formatting.len() - stop.unwrap_or(0));
@@ -111,19 +111,19 @@ impl<S: Sink> Tracker<S> {
         self.push_formatting(element, attributes, node);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn push_formatting(&mut self, element: Element, attributes: u64, node: NodeId) {
         let index = self.stack.len();
         let id = self.stack.push(Open::html(element.into(), node));
         self.formatting.push(Entry { element, attributes, id, index, node });
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_formatting_in_effect(&self) -> bool {
         self.formatting.last().is_some_and(|entry| !entry.is_marker())
     }
 
-    #[inline(always)]
+    #[inline]
     fn close_earlier_anchor(&mut self) {
         let Some(earlier) = self.find_entry(|entry| entry.element == Element::A) else { return };
         let id = self.formatting[earlier].id;

@@ -6,7 +6,7 @@ use super::{Entry, Place, Sink, Tracker};
 use crate::element::{Element, SPECIAL};
 
 impl<S: Sink> Tracker<S> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn adoption_agency(&mut self, subject: Element) {
         let current = *self.stack.current();
         if current.element != subject {

@@ -11,7 +11,7 @@ use crate::element::Element;
 use crate::lexeme::TokenView;
 
 /// Whether `token` is nothing but white space, which can be seen without decoding it.
-#[inline(always)]
+#[inline]
 pub(super) fn is_written_space(token: TokenView) -> bool {
     token.input.as_bytes()[token.lexeme.span.clone()].iter().all(u8::is_ascii_whitespace)
 }
@@ -38,7 +38,7 @@ struct Run<'t> {
 
 impl<S: Sink> Tracker<S> {
     /// Text of the data state.
-    #[inline(always)]
+    #[inline]
     pub(super) fn text(&mut self, token: TokenView, skip_newline: bool) {
         if self.mode == Mode::InHead && is_written_space(token) {
             self.sink.text(Place::In(self.current_node()), token, None);
@@ -48,7 +48,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// In the body, text only reopens formatting elements and rules out a frameset.
-    #[inline(always)]
+    #[inline]
     fn text_changes_state(&self) -> bool {
         self.frameset_ok
             || self.has_formatting_to_reopen()
@@ -125,7 +125,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Inserts `text`, which is what the rules have left of `run`.
-    #[inline(always)]
+    #[inline]
     fn insert_characters(&mut self, place: Place, run: Run, text: &str) {
         if S::BUILDS && !text.is_empty() {
             self.sink.text(place, run.token, (text != run.whole).then_some(text));

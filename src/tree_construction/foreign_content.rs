@@ -17,7 +17,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Returns the tag's namespace.
-    #[inline(always)]
+    #[inline]
     pub(super) fn start_tag(&mut self, tag: Tag) -> Namespace {
         let namespace = self.namespace();
         if namespace != Namespace::Html && self.foreign_start_tag(tag) {
@@ -41,7 +41,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Returns the tag's namespace.
-    #[inline(always)]
+    #[inline]
     pub(super) fn end_tag(&mut self, name: Name, input: &str) -> Namespace {
         if self.namespace() != Namespace::Html
             && let Some(namespace) = self.foreign_end_tag(name)

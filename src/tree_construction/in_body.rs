@@ -188,19 +188,19 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// What most elements do that a reader can see.
-    #[inline(always)]
+    #[inline]
     fn begin_content(&mut self) {
         self.reopen_formatting();
         self.frameset_ok = false;
     }
 
-    #[inline(always)]
+    #[inline]
     fn close_p(&mut self) {
         self.stack.close(Scope::Button, P);
     }
 
     /// Before a list item, closes the open one of the same `kind`.
-    #[inline(always)]
+    #[inline]
     fn close_item(&mut self, kind: &[Element]) {
         let barrier = |node: &Open| node.is(SPECIAL) && !matches!(node.element, Address | Div | P);
         if kind.iter().any(|&item| self.stack.has(item))
@@ -212,7 +212,7 @@ impl<S: Sink> Tracker<S> {
         self.frameset_ok = false;
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn in_select_fragment(&self) -> bool {
         self.context.is_some_and(|context| context.element == Select)
     }

@@ -119,7 +119,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Goes into the mode of an element that was just opened, if it has one.
-    #[inline(always)]
+    #[inline]
     pub(super) fn enter_part(&mut self, part: Element) {
         let Some(mode) = Mode::inside(part) else { return };
         if matches!(mode, Mode::InCell | Mode::InCaption) {

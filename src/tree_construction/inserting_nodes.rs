@@ -10,7 +10,7 @@ use crate::element::Element::{self, Html, Table, Tbody, Template, Tfoot, Thead, 
 use crate::lexeme::TokenView;
 
 impl<S: Sink> Tracker<S> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn current_node(&self) -> NodeId {
         let current = self.stack.current();
         // Foreign elements are opened inside the deferred ones.
@@ -19,13 +19,13 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// The appropriate place for inserting a node.
-    #[inline(always)]
+    #[inline]
     pub(super) fn place(&self) -> Place {
         self.foster_place(self.stack.len() - 1).unwrap_or(Place::In(self.current_node()))
     }
 
     /// If the open element at `index` can hold only parts of a table: where anything else goes.
-    #[inline(always)]
+    #[inline]
     pub(super) fn foster_place(&self, index: usize) -> Option<Place> {
         let open = &self.stack.nodes()[..=index];
         if !S::BUILDS || !matches!(open[index].element, Table | Tbody | Tfoot | Thead | Tr) {
@@ -41,19 +41,19 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Inserts an HTML element that will hold no elements, and starts its raw text if it has any.
-    #[inline(always)]
+    #[inline]
     pub(super) fn insert_at(&mut self, place: Place, element: Element, tag: Tag) {
         let node = self.sink.element(place, Namespace::Html, element, Some(*tag.token));
         self.raw_text = element.raw_text_mode(self.scripting).map(|_| node);
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn insert(&mut self, tag: Tag) {
         self.insert_at(self.place(), tag.name.element, tag);
     }
 
     /// Inserts an HTML element and opens it. Returns its id.
-    #[inline(always)]
+    #[inline]
     pub(super) fn open(&mut self, tag: Tag) -> u64 {
         let node =
             self.sink.element(self.place(), Namespace::Html, tag.name.element, Some(*tag.token));
@@ -61,7 +61,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// Opens an element that is never foster-parented, and may be implied.
-    #[inline(always)]
+    #[inline]
     pub(super) fn open_here(&mut self, element: Element, tag: Option<Tag>) -> NodeId {
         let place = Place::In(self.current_node());
         let node = self.sink.element(place, Namespace::Html, element, tag.map(|tag| *tag.token));

@@ -46,13 +46,13 @@ impl Mode {
         })
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is_before_body(self) -> bool {
         self < Self::InBody
     }
 
     /// Nothing leads from these three modes to any other.
-    #[inline(always)]
+    #[inline]
     pub(super) fn has_frameset(self) -> bool {
         self >= Self::InFrameset
     }
@@ -60,7 +60,7 @@ impl Mode {
 
 impl<S: Sink> Tracker<S> {
     /// A start tag by the rules of the insertion mode.
-    #[inline(always)]
+    #[inline]
     pub(super) fn html_start_tag(&mut self, tag: Tag) {
         match self.mode {
             Mode::InBody => self.body_start_tag(tag),
@@ -73,7 +73,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// An end tag by the rules of the insertion mode.
-    #[inline(always)]
+    #[inline]
     pub(super) fn html_end_tag(&mut self, name: Name) {
         match self.mode {
             Mode::InBody => self.body_end_tag(name),

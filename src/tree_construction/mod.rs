@@ -134,7 +134,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// The standard's adjusted current node.
-    #[inline(always)]
+    #[inline]
     fn adjusted(&self) -> &Open {
         match &self.context {
             Some(context) if self.stack.len() == 1 => context,
@@ -142,13 +142,13 @@ impl<S: Sink> Tracker<S> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(crate) fn namespace(&self) -> Namespace {
         self.adjusted().namespace
     }
 
     /// Takes a token and sets its `namespace`. Returns the raw-text element that it opens, if any.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn follow(
         &mut self,
         token: TokenView,
@@ -190,7 +190,7 @@ impl<S: Sink> Tracker<S> {
     }
 
     /// An end tag that follows is an ordinary one.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn leave_raw_text(&mut self) {
         self.raw_text = None;
     }
@@ -204,12 +204,12 @@ impl<S: Sink> Tracker<S> {
         self.has_forgotten
     }
 
-    #[inline(always)]
+    #[inline]
     fn earn(&mut self) {
         self.stack.credit += CREDIT_PER_TAG;
     }
 
-    #[inline(always)]
+    #[inline]
     fn settle(&mut self) {
         self.earn();
         if !S::BUILDS

@@ -36,7 +36,7 @@ pub(super) enum Point {
 }
 
 impl Open {
-    #[inline(always)]
+    #[inline]
     pub(super) fn html(name: Name, node: NodeId) -> Self {
         let Name { element, key } = name;
         Self {
@@ -70,7 +70,7 @@ impl Open {
         Self::point(namespace, element) != Point::None
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn is(&self, sets: u8) -> bool {
         self.sets & sets != 0
     }
@@ -85,7 +85,7 @@ pub(super) enum Scope {
 }
 
 impl Scope {
-    #[inline(always)]
+    #[inline]
     fn ends_at(self, node: &Open) -> bool {
         use Element::*;
         match self {
@@ -114,17 +114,17 @@ impl Stack {
         stack
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn nodes(&self) -> &[Open] {
         &self.nodes
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn len(&self) -> usize {
         self.nodes.len()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn current(&self) -> &Open {
         &self.nodes[self.nodes.len() - 1]
     }
@@ -139,18 +139,18 @@ impl Stack {
         self.nodes.rsplit(|node| node.namespace == Namespace::Html).next().unwrap_or_default()
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn has(&self, element: Element) -> bool {
         self.counts[element as usize] > 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn spend(&mut self, steps: usize) {
         self.credit -= steps as i64;
     }
 
     /// Gives `node` a new identity, and returns that.
-    #[inline(always)]
+    #[inline]
     pub(super) fn push(&mut self, node: Open) -> u64 {
         self.last_id += 1;
         self.counts[node.element as usize] += 1;
@@ -164,7 +164,7 @@ impl Stack {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn pop(&mut self) {
         if self.len() > 1
             && let Some(node) = self.nodes.pop()
@@ -174,7 +174,7 @@ impl Stack {
     }
 
     /// Pops the node at `index` and all inside it.
-    #[inline(always)]
+    #[inline]
     pub(super) fn pop_from(&mut self, index: usize) {
         while self.len() > index.max(1) {
             self.pop();
@@ -182,7 +182,7 @@ impl Stack {
     }
 
     /// Pops until the current node satisfies `keep`, or is the root.
-    #[inline(always)]
+    #[inline]
     pub(super) fn pop_to(&mut self, keep: impl Fn(&Open) -> bool) {
         while self.len() > 1 && !keep(self.current()) {
             self.pop();
@@ -209,7 +209,7 @@ impl Stack {
     }
 
     /// The innermost node that is `wanted`, if no node inside it is a `barrier`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn search(
         &mut self,
         wanted: impl Fn(&Open) -> bool,
@@ -220,7 +220,7 @@ impl Stack {
         stop.filter(|&index| wanted(&self.nodes[index]))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn search_scope(
         &mut self,
         scope: Scope,
@@ -229,7 +229,7 @@ impl Stack {
         self.search(wanted, |node| scope.ends_at(node))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn in_scope(&mut self, scope: Scope, element: Element) -> Option<usize> {
         if !self.has(element) {
             return None;
@@ -238,7 +238,7 @@ impl Stack {
     }
 
     /// Closes `element` and all inside it, if it is in `scope`.
-    #[inline(always)]
+    #[inline]
     pub(super) fn close(&mut self, scope: Scope, element: Element) -> bool {
         self.in_scope(scope, element).map(|index| self.pop_from(index)).is_some()
     }

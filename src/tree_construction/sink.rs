@@ -31,7 +31,7 @@ pub(crate) trait Sink {
     const BUILDS: bool;
 
     /// Inserts an element for the start tag `tag`, or one that is implied.
-    #[inline(always)]
+    #[inline]
     fn element(
         &mut self,
         place: Place,
@@ -43,35 +43,35 @@ pub(crate) trait Sink {
     }
 
     /// Gives a `template` that was just inserted its content.
-    #[inline(always)]
+    #[inline]
     fn content(&mut self, template: NodeId) -> NodeId {
         DOCUMENT
     }
 
     /// Inserts another element with the name and attributes of `original`.
-    #[inline(always)]
+    #[inline]
     fn copy(&mut self, place: Place, original: NodeId) -> NodeId {
         DOCUMENT
     }
 
     /// Inserts the characters of `token` but for NUL, or else `instead`. Neither is empty.
-    #[inline(always)]
+    #[inline]
     fn text(&mut self, place: Place, token: TokenView, instead: Option<&str>) {}
 
     /// Inserts a comment, a processing instruction or a DOCTYPE.
-    #[inline(always)]
+    #[inline]
     fn markup(&mut self, place: Place, token: TokenView) {}
 
     /// Gives `element` those attributes of `tag` that it lacks.
-    #[inline(always)]
+    #[inline]
     fn add_attributes(&mut self, element: NodeId, tag: TokenView) {}
 
     /// Moves `node`, with all that is in it.
-    #[inline(always)]
+    #[inline]
     fn move_to(&mut self, node: NodeId, place: Place) {}
 
     /// Takes `node` out of the tree.
-    #[inline(always)]
+    #[inline]
     fn remove(&mut self, node: NodeId) {}
 }
 

@@ -39,7 +39,7 @@ impl Skim {
     }
 
     /// Takes a token and sets its `namespace`. Returns the HTML element that it opens, if any.
-    #[inline(always)]
+    #[inline]
     pub(crate) fn follow(
         &mut self,
         token: TokenView,
@@ -112,8 +112,8 @@ const fn place(prefix: u32) -> usize {
 }
 
 /// A quick test on the packed bytes after `<`. It passes every start tag that a skim acts on in HTML,
-/// and few others.
-#[inline(always)]
+/// and few others. Looking up the element instead costs a loop over tokens 3%.
+#[inline]
 pub(crate) fn may_matter(name: u64) -> bool {
     PREFIXES[place(prefix(name))] == prefix(name)
 }
