@@ -151,12 +151,11 @@ impl<'a> Attributes<'a> {
 
     /// As [`iter`](Self::iter), but owned attributes are lent and not copied.
     fn lend(&self) -> impl Iterator<Item = Attribute<'_>> {
-        let (written, packed) = match &self.0 {
+        let (written, packed): (Option<Iter>, _) = match &self.0 {
             Repr::Written(_) => (Some(self.iter()), None),
             Repr::Packed(packed) => (None, Some(packed.unpack())),
         };
-        let written = written.into_iter().flatten().map(|attribute| -> Attribute<'_> { attribute });
-        written.chain(packed.into_iter().flatten())
+        written.into_iter().flatten().chain(packed.into_iter().flatten())
     }
 
     /// The places of the attributes that count. Owned ones have none.
