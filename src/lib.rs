@@ -82,6 +82,8 @@ pub use options::Options;
 pub use parse_error::{ErrorCode, ParseError};
 pub use simd::SimdLevel;
 #[doc(hidden)]
+pub use simd::json::copy_plain_json;
+#[doc(hidden)]
 pub use simd::white_space::collapsed_len;
 #[cfg(feature = "encoding")]
 pub use stream::{Reader, Spanned, Stream};

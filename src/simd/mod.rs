@@ -2,6 +2,7 @@
 //!
 //! Bit `i` of a mask stands for byte `i` of a block.
 
+pub(crate) mod json;
 mod level;
 pub(crate) mod white_space;
 
