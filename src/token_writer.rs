@@ -1,7 +1,7 @@
 //! Tokens back to HTML.
 //!
-//! The writer tokenizes its own output. That tells it how a reader will take the next text, and
-//! whether each token came out as itself, so it needs no rules of its own for either.
+//! The writer tokenizes its own output. That tells it whether the next text must be escaped, and
+//! whether each token reads back unchanged, so it needs no rules of its own for either.
 
 use std::fmt;
 
@@ -43,8 +43,10 @@ impl TokenWriter {
     }
 
     /// A writer whose output will be read with `options`. For a browser, turn scripting on.
+    ///
+    /// [`Options::manual`] is ignored: a parser that reads the output switches modes by itself.
     pub fn with_options(options: Options) -> Self {
-        let mut reader = TextStream::new(options);
+        let mut reader = TextStream::new(options.manual(false));
         reader.bounds.max_token_len = usize::MAX;
         Self { reader, offset: 0, has_failed: false }
     }
@@ -55,8 +57,8 @@ impl TokenWriter {
     ///
     /// [`Error::Unwritable`], and the same from then on, with `html` left as it was. HTML has no way
     /// to write `</script>` in a script's text, `-->` in a comment, a space in a name or a tag inside
-    /// a `title`. Unchanged tokens of a tokenizer with the same options are refused only past the
-    /// bounds of [exact modes](crate#exact-modes).
+    /// a `title`. The unchanged tokens of a tokenizer that has the same options, and is not manual,
+    /// are refused only past the bounds of [exact modes](crate#exact-modes).
     pub fn write(&mut self, token: &Token, html: &mut String) -> Result<(), Error> {
         let start = html.len();
         self.has_failed = self.has_failed || !self.try_write(token, html);
@@ -110,8 +112,8 @@ impl TokenWriter {
             && !text.contains("]]>")
     }
 
-    /// Whether `written` gives `markup` and no other. Text may come too: a run is a token only once
-    /// something ends it.
+    /// Whether reading `written` gives the token `markup`, if there is one, and no other markup. Text
+    /// tokens are passed over, since text that was written earlier comes out only when markup ends it.
     fn reads_as(&mut self, written: &str, mut markup: Option<&Token>) -> bool {
         self.reader.push(written);
         loop {
@@ -135,7 +137,7 @@ fn write_tag(html: &mut String, open: &str, tag: &Tag) {
     serialize::tag(html, [open, close], &tag.name, tag.attributes.iter(), Form::Lossless);
 }
 
-/// A tag's name may be given in any case, as `foreignObject` is.
+/// Tag names are compared without regard to case, so that a caller may write `foreignObject`.
 fn is_same(given: &Token, read: &Token) -> bool {
     match (given, read) {
         (Token::StartTag(given), Token::StartTag(read))

@@ -84,6 +84,17 @@ fn what_would_read_back_as_something_else_is_refused() {
 }
 
 #[test]
+fn manual_options_do_not_let_text_become_markup() {
+    let mut writer = TokenWriter::with_options(Options::new().manual(true));
+    let mut html = String::new();
+    for token in [Token::Cdata("><b>".into()), Token::StartTag(tag("style", &[]))] {
+        writer.write(&token, &mut html).unwrap();
+    }
+    assert!(writer.write(&Token::Comment("</style><b>".into()), &mut html).is_err());
+    assert_eq!(html, "&gt;&lt;b&gt;<style>");
+}
+
+#[test]
 fn a_refusal_writes_nothing_and_is_final() {
     let (mut writer, mut html) = (TokenWriter::new(), String::new());
     writer.write(&text("<"), &mut html).unwrap();
