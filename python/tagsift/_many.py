@@ -4,9 +4,9 @@ import importlib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Protocol, cast
 
+from tagsift._arguments import OnProblem, reporter, settings
 from tagsift._tagsift import Archive
 from tagsift._types import Counts, Record
-from tagsift._warc import OnProblem, reporter, settings
 
 
 class Extracted(Protocol):

@@ -1,19 +1,16 @@
-"""`read_warc`: from paths, URLs or a file to the native reader, and from its problems to
-warnings or exceptions."""
+"""`read_warc`: from paths, URLs or a file to the native reader."""
 
 import os
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from typing import Literal, Protocol, cast
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Protocol, cast
 
-from tagsift._errors import ArchiveError, ArchiveWarning, Kind
+from tagsift._arguments import OnProblem, reporter, settings
 from tagsift._tagsift import Archive
 
 # Each read takes the GIL, and from a remote file it may be a request.
 CHUNK_SIZE = 1 << 20
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
-OnProblem = Literal["warn", "raise"] | Callable[[ArchiveError], object]
 
 
 class BinaryFile(Protocol):
@@ -55,7 +52,8 @@ def read_warc(
         max_page_size: A page that decompresses to more bytes is refused. 64 MiB by default.
         source: One archive's name in records and messages. By default its path, or else "-".
         url: The address of one folder, tar or zip file of pages.
-        jobs: The number of threads that extract. One a core by default; an open file has none.
+        jobs: The number of threads that extract. One for each core by default. An open file is
+            read on the caller's thread.
         on_problem: What happens when a part is damaged or refused. "warn" gives an
             `ArchiveWarning` and goes on at the next good record, but raises if the only input is
             no archive or cannot be read. "raise" always raises `ArchiveError`. A function is called
@@ -94,7 +92,7 @@ def read_warc(
 def read_list(path: Path, prefix: str = "") -> list[str]:
     """The inputs in a list file, each after `prefix`, for `read_warc`.
 
-    The list has one a line. It may be compressed, and `path` may be a URL.
+    The list has one input on each line. It may be compressed, and `path` may be a URL.
     """
     return Archive._list(_existing(os.fsdecode(path)), prefix)
 
@@ -114,54 +112,6 @@ def _existing(path: str) -> str:
     if not Archive._url(path):
         os.stat(path)
     return path
-
-
-def settings(
-    fields: str | Iterable[str] | None,
-    select: Mapping[str, str] | None,
-    encoding: str | None,
-    keep_hidden: bool,
-    drop: str | None,
-    markdown_links: bool,
-    markdown_images: bool,
-) -> dict[str, object]:
-    return {
-        "fields": fields,
-        "select": select,
-        "encoding": encoding,
-        "keep_hidden": bool(keep_hidden),
-        "drop": drop,
-        "no_links": not markdown_links,
-        "no_images": not markdown_images,
-    }
-
-
-def reporter(
-    on_problem: OnProblem, only: str | None
-) -> Callable[[str, Kind, str, int | None], None]:
-    """What the native reader calls with each problem. `only` is the source, if there is one."""
-    if on_problem not in ("warn", "raise") and not callable(on_problem):
-        raise ValueError(f'on_problem must be "warn", "raise" or a function, not {on_problem!r}')
-
-    def report(message: str, kind: Kind, source: str, offset: int | None) -> None:
-        problem = ArchiveError(message, kind, source, offset)
-        # A member's source is longer than its bundle's.
-        is_all = only is not None and not source.startswith(f"{only}/")
-        if callable(on_problem):
-            on_problem(problem)
-        elif on_problem == "raise" or (is_all and kind == "refused" and offset is None):
-            raise problem
-        elif only is not None and kind == "unreadable":
-            raise OSError(message)
-        else:
-            _warn(message)
-
-    return report
-
-
-def _warn(message: str) -> None:
-    # `warnings.warn` shows a text once, and two nameless files can be damaged at the same offset.
-    warnings.warn_explicit(message, ArchiveWarning, "tagsift", 0, module="tagsift", registry=None)
 
 
 def _read_path(path: Path) -> Iterator[bytes]:

@@ -143,6 +143,7 @@ def test_items_behave_as_those_of_a_dict():
     for use in [list, len, repr, dict, lambda found: [*reversed(found), *found, *found]]:
         assert use(items()) == use(expected)
     assert isinstance(items(), ItemsView)
+    assert items().mapping == expected.mapping
     assert [it in items() for it in [("z", "&"), ("z", "no"), "z"]] == [True, False, False]
     assert [items().isdisjoint([("z", value)]) for value in "&x"] == [False, True]
     for name in ["eq", "ne", "lt", "le", "gt", "ge", "and_", "or_", "xor", "sub"]:
@@ -151,6 +152,13 @@ def test_items_behave_as_those_of_a_dict():
             assert apply(items(), other) == apply(expected, other), name
             assert apply(other, items()) == apply(other, expected), name
     assert list(StartTag("a", {"z": "&", "href": ""}).attributes.items()) == list(expected)
+
+
+def test_the_items_of_a_long_tag_are_hashed():
+    names = [f"a{number}" for number in range(1000)]
+    items = next(tokenize(f"<a {' '.join(names)}>")).attributes.items()
+    assert type(items) is type({}.items())
+    assert all((name, "") in items for name in names)
 
 
 def test_the_same_string_in_other_roles_is_another_token():

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 
 use pyo3::exceptions::{PyLookupError, PyTypeError, PyValueError};
-use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 use pyo3::pybacked::{PyBackedBytes, PyBackedStr};
 use pyo3::types::{PyBytes, PyMemoryView, PyString};
@@ -82,15 +81,6 @@ impl FromPyObject<'_, '_> for Html {
         };
         Ok(Self::Bytes(view.call_method0("tobytes")?.cast_into::<PyBytes>()?.into()))
     }
-}
-
-/// Does `work` on `size` bytes without the GIL, unless taking the GIL back could cost far more.
-pub(crate) fn detached<T: Ungil>(
-    py: Python<'_>,
-    size: usize,
-    work: impl Ungil + FnOnce() -> T,
-) -> T {
-    if size < 2048 { work() } else { py.detach(work) }
 }
 
 pub(crate) fn encoding(label: Option<&str>) -> PyResult<Option<&'static Encoding>> {

@@ -3,14 +3,17 @@
 mod archive;
 mod arguments;
 mod dom;
+mod errors;
+mod extraction;
+mod gil;
 mod page;
 mod record;
+mod selector;
 mod settings;
 mod tokens;
+mod tree;
 
 use pyo3::prelude::*;
-
-pyo3::import_exception!(tagsift._errors, LimitError);
 
 #[pymodule]
 mod _tagsift {

@@ -2,16 +2,15 @@
 
 #![expect(clippy::too_many_arguments, reason = "they are Python's keyword arguments")]
 
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList};
-use tagsift::Encoding;
-use tagsift_extract::{Field, Fields, Options, Page, PageError, Record};
+use tagsift_extract::{Field, Fields};
 
-use crate::arguments::{Html, Text, detached};
+use crate::arguments::Text;
 use crate::dom::Node;
+use crate::extraction::{self, Input};
+use crate::record;
 use crate::settings::Settings;
-use crate::{LimitError, record};
 
 /// The page's record, as a dict: its title, text, links, resources and metadata.
 ///
@@ -38,7 +37,9 @@ pub(crate) fn extract<'py>(
 ) -> PyResult<Bound<'py, PyDict>> {
     let (no_links, no_images) = (!markdown_links, !markdown_images);
     let settings = Settings { fields, select, encoding, keep_hidden, drop, no_links, no_images };
-    record::to_dict(html.py(), &read(html, url, content_type, &settings.options()?)?)
+    let found =
+        extraction::record(html.py(), input(html)?, url, content_type, &settings.options()?)?;
+    record::to_dict(html.py(), &found)
 }
 
 /// The URL of each `a` and `area` element, in order, resolved against `url` and the page's `base`.
@@ -54,13 +55,15 @@ pub(crate) fn links<'py>(
 ) -> PyResult<Bound<'py, PyList>> {
     let mut options = Settings { encoding, ..Settings::default() }.options()?;
     options.fields = Fields::LINK_URLS;
-    PyList::new(html.py(), read(html, url, content_type, &options)?.links.keys())
+    let found = extraction::record(html.py(), input(html)?, url, content_type, &options)?;
+    PyList::new(html.py(), found.links.keys())
 }
 
-/// What a reader sees: a line a block, without title, scripts, styles, templates or hidden parts.
+/// What a reader sees, with each block on its own line.
 ///
-/// `keep_hidden` keeps those parts, and the matches of the CSS selector `drop` are left out. The
-/// other arguments are those of `extract`.
+/// The title, scripts, styles and templates are left out, and so are hidden parts unless
+/// `keep_hidden` is set, and the matches of the CSS selector `drop`. The other arguments are those
+/// of `extract`.
 #[pyfunction]
 #[pyo3(signature = (
     html, url=None, *, content_type=None, encoding=None, keep_hidden=false, drop=None
@@ -73,8 +76,8 @@ pub(crate) fn text<'py>(
     keep_hidden: bool,
     drop: Option<Text>,
 ) -> PyResult<String> {
-    let settings = Settings { encoding, keep_hidden, drop, ..Settings::default() };
-    read_string(html, url, content_type, &settings, Field::Text)
+    let settings = Settings::text(encoding, keep_hidden, drop);
+    extraction::string(html.py(), input(html)?, url, content_type, &settings, Field::Text)
 }
 
 /// What `text` gives, without navigation, notices and other boilerplate.
@@ -90,8 +93,8 @@ pub(crate) fn main_text<'py>(
     keep_hidden: bool,
     drop: Option<Text>,
 ) -> PyResult<String> {
-    let settings = Settings { encoding, keep_hidden, drop, ..Settings::default() };
-    read_string(html, url, content_type, &settings, Field::MainText)
+    let settings = Settings::text(encoding, keep_hidden, drop);
+    extraction::string(html.py(), input(html)?, url, content_type, &settings, Field::MainText)
 }
 
 /// What `text` gives, as CommonMark with GitHub's tables. URLs are resolved against `url`.
@@ -111,10 +114,8 @@ pub(crate) fn markdown<'py>(
     links: bool,
     images: bool,
 ) -> PyResult<String> {
-    let (no_links, no_images) = (!links, !images);
-    let settings =
-        Settings { encoding, keep_hidden, drop, no_links, no_images, ..Settings::default() };
-    read_string(html, url, content_type, &settings, Field::Markdown)
+    let settings = Settings::text(encoding, keep_hidden, drop).markdown(links, images);
+    extraction::string(html.py(), input(html)?, url, content_type, &settings, Field::Markdown)
 }
 
 /// What `markdown` gives, without navigation, notices and other boilerplate.
@@ -132,58 +133,13 @@ pub(crate) fn main_markdown<'py>(
     links: bool,
     images: bool,
 ) -> PyResult<String> {
-    let (no_links, no_images) = (!links, !images);
-    let settings =
-        Settings { encoding, keep_hidden, drop, no_links, no_images, ..Settings::default() };
-    read_string(html, url, content_type, &settings, Field::MainMarkdown)
+    let settings = Settings::text(encoding, keep_hidden, drop).markdown(links, images);
+    extraction::string(html.py(), input(html)?, url, content_type, &settings, Field::MainMarkdown)
 }
 
-/// Just `field`, which is text or Markdown.
-fn read_string(
-    html: &Bound<'_, PyAny>,
-    url: Option<Text>,
-    content_type: Option<Text>,
-    settings: &Settings,
-    field: Field,
-) -> PyResult<String> {
-    let mut options = settings.options()?;
-    options.fields = field.into();
-    let record = read(html, url, content_type, &options)?;
-    Ok(record
-        .text
-        .or(record.main_text)
-        .or(record.markdown)
-        .or(record.main_markdown)
-        .unwrap_or_default())
-}
-
-fn read(
-    html: &Bound<'_, PyAny>,
-    url: Option<Text>,
-    content_type: Option<Text>,
-    options: &Options,
-) -> PyResult<Record> {
-    let page = Page {
-        url: url.as_ref().map(Text::as_str),
-        content_type: content_type.as_ref().map(Text::as_str),
-        ..options.page()
-    };
-    let record = match html.cast::<Node>().map(Bound::get) {
-        Ok(node) => {
-            let parsed_in = node.encoding().and_then(|name| Encoding::for_label(name.as_bytes()));
-            let page = Page { encoding: page.encoding.or(parsed_in), ..page };
-            node.walk(html.py(), |node| page.extract_node(node))
-        }
-        Err(_) => {
-            let source: Html = html.extract()?;
-            detached(html.py(), source.as_bytes().len(), || match &source {
-                Html::Text(text) => page.extract(text.as_str()),
-                Html::Bytes(bytes) => page.extract_bytes(bytes),
-            })
-        }
-    };
-    record.map_err(|error| match error {
-        PageError::Address(error) => PyValueError::new_err(format!("url: {error}")),
-        _ => LimitError::new_err(error.to_string()),
-    })
+fn input<'a>(html: &'a Bound<'_, PyAny>) -> PyResult<Input<'a>> {
+    match html.cast::<Node>() {
+        Ok(node) => Ok(node.get().as_input()),
+        Err(_) => html.extract().map(Input::Html),
+    }
 }

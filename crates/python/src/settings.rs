@@ -6,7 +6,7 @@ use pyo3::types::{PyMapping, PyString};
 use tagsift_extract::{Field, Fields, Options, Selection};
 
 use crate::arguments::{self, Text, invalid};
-use crate::dom::selector;
+use crate::selector;
 
 /// The keyword arguments that calls share. Each call has some of them.
 #[derive(Default, FromPyObject)]
@@ -22,6 +22,16 @@ pub(crate) struct Settings<'py> {
 }
 
 impl Settings<'_> {
+    /// Those of a call that gives text.
+    pub(crate) fn text(encoding: Option<String>, keep_hidden: bool, drop: Option<Text>) -> Self {
+        Self { encoding, keep_hidden, drop, ..Self::default() }
+    }
+
+    /// Adds whether Markdown has links and images.
+    pub(crate) fn markdown(self, links: bool, images: bool) -> Self {
+        Self { no_links: !links, no_images: !images, ..self }
+    }
+
     pub(crate) fn options(&self) -> PyResult<Options> {
         let mut options = Options::default();
         options.fields = self.fields.as_ref().map_or(Ok(Fields::DEFAULT), fields)?;

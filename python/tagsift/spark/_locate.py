@@ -13,11 +13,12 @@ from urllib.parse import quote, unquote
 from pyarrow.fs import FileSelector, FileSystem, FileType, LocalFileSystem
 
 URI = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]+)://([^/]*)/?")
-# A secret key may hold `/`. Digits and a slash after the colon are a port, but a bucket has none.
+# Finds `KEY:SECRET@`, in which the secret may hold `/`. Digits and a slash after the colon are
+# taken for a port, except in an S3 URI, where a bucket has none.
 CREDENTIALS = re.compile(
     r"(?:(?<=s3://)|(?<=s3a://)|(?<=://)(?![^/:]*:\d+/))([^/:\[]*:[^@]*(?:@[^/@]*(?=@))*)@"
 )
-# Any other `?` is a wildcard.
+# A `?` starts a query only before `NAME=`. Any other is a wildcard.
 QUERY = re.compile(r"\?\w+=.*")
 ESCAPES = re.compile(r"(?:%[0-9a-fA-F]{2})+")
 WILDCARD = re.compile(r"[*?[]")
@@ -34,7 +35,7 @@ class Location(NamedTuple):
 
 def locate(names: Iterable[str], filesystem: FileSystem | None) -> list[Location]:
     """Each file once. Plain remote names cost no request, since there may be 100,000 of them."""
-    # Connecting may take a request, so it is done once a bucket.
+    # Connecting may take a request, so it is done once for each bucket.
     connect = cache(_connect)
     found: dict[str, Location] = {}
     for name in names:
@@ -125,9 +126,8 @@ def _match(filesystem: FileSystem, folder: str, patterns: list[list[str]]) -> It
         if entry.type != FileType.Directory:
             yield from [name] if any(not rest for _, rest in fitting) else []
             continue
-        deeper = {(first, *rest) if first == "**" else tuple(rest) for first, rest in fitting} - {
-            ()
-        }
+        deeper = {(first, *rest) if first == "**" else tuple(rest) for first, rest in fitting}
+        deeper.discard(())
         if deeper:
             inside = _match(filesystem, f"{folder}{name}/", [list(parts) for parts in deeper])
             yield from (f"{name}/{below}" for below in inside)

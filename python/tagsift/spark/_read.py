@@ -1,4 +1,4 @@
-"""The DataFrame: a task an archive, which hands Spark the native reader's Arrow batches."""
+"""The DataFrame. Each archive is one task, which hands Spark the native reader's batches."""
 
 import io
 import os
@@ -36,7 +36,7 @@ def read_warc(
     filesystem: FileSystem | None = None,
     report: Report | None = None,
 ) -> DataFrame:
-    """The HTML pages of WARC archives, a row each, read by one task an archive.
+    """The HTML pages of WARC archives, one in each row. Each archive is read by one task.
 
     Damage is logged on the driver, and reading goes on after it. A file that cannot be read fails
     its task, which Spark retries. The other arguments are those of `tagsift.read_warc`.

@@ -27,7 +27,7 @@ Outcomes = dict[str, Outcome]
 
 
 class BySource(AccumulatorParam[Outcomes]):
-    """Keeps one outcome an archive, so that a task that runs twice counts once."""
+    """Keeps one outcome for each archive, so that a task that runs twice counts once."""
 
     def zero(self, value: Outcomes) -> Outcomes:
         return {}

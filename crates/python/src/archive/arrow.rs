@@ -12,7 +12,6 @@ use pyo3::prelude::*;
 use pyo3::types::PyCapsule;
 use tagsift_extract::Record;
 
-use super::Archive;
 use super::columns::{self, Columns};
 use super::reader::Reader;
 
@@ -28,28 +27,19 @@ pub(super) fn schema_capsule<'py>(
     PyCapsule::new_with_value(py, schema, c"arrow_schema")
 }
 
-/// Consumers may take a stream just for its schema, so only the first batch claims the records.
-pub(super) fn stream_capsule(
-    py: Python<'_>,
-    archive: Py<Archive>,
-) -> PyResult<Bound<'_, PyCapsule>> {
-    let (mut claimed, schema) = (false, columns::schema(&archive.get().empty));
-    let mut next = move || {
-        let reader = &archive.get().reader;
-        if !claimed && reader.start() {
-            // A second query would silently miss the rows that the first one took.
-            return Err(PyValueError::new_err("an archive is read once; call read_warc again"));
-        }
-        claimed = true;
-        batch(reader, &archive.get().empty)
-    };
+/// A stream of the batches that `next` gives, which is called without the GIL.
+pub(super) fn stream_capsule<'py>(
+    py: Python<'py>,
+    empty: &Record,
+    mut next: impl FnMut() -> PyResult<Option<RecordBatch>> + Send + 'static,
+) -> PyResult<Bound<'py, PyCapsule>> {
     let batches = std::iter::from_fn(move || {
         // Some consumers hold the GIL when they ask, and some do not.
         let outcome = Python::try_attach(|py| py.detach(&mut next).map_err(|e| describe(py, &e)));
         let outcome = outcome.unwrap_or_else(|| Err("Python is exiting".into()));
         outcome.map_err(|text| ArrowError::IoError(text, io::ErrorKind::Other.into())).transpose()
     });
-    let stream = RecordBatchIterator::new(batches, schema);
+    let stream = RecordBatchIterator::new(batches, columns::schema(empty));
     PyCapsule::new_with_value(
         py,
         FFI_ArrowArrayStream::new(Box::new(stream)),
@@ -57,7 +47,7 @@ pub(super) fn stream_capsule(
     )
 }
 
-fn batch(reader: &Reader, empty: &Record) -> PyResult<Option<RecordBatch>> {
+pub(super) fn batch(reader: &Reader, empty: &Record) -> PyResult<Option<RecordBatch>> {
     let (mut columns, mut present) = (Columns::new(empty), Vec::new());
     while present.len() < ROWS
         && columns.bytes() < BYTES
@@ -86,7 +76,7 @@ fn with_nulls(batch: RecordBatch, present: NullBuffer) -> Result<RecordBatch, Ar
 fn describe(py: Python<'_>, error: &PyErr) -> String {
     if error.is_instance_of::<PyKeyboardInterrupt>(py) {
         let text = error.to_string();
-        // Signalled anew, Ctrl-C gets past an `except Exception` around the consumer.
+        // Ctrl-C is signalled again, or an `except Exception` around the consumer would swallow it.
         let again = py.import("_thread").and_then(|thread| thread.call_method0("interrupt_main"));
         return again.map_or_else(|error| error.to_string(), |_| text);
     }

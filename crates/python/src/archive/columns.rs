@@ -10,7 +10,7 @@ use pyo3::PyResult;
 use tagsift_extract::internal::Value;
 use tagsift_extract::{Field, Record, Selected};
 
-use crate::LimitError;
+use crate::errors::LimitError;
 
 pub(super) fn schema(empty: &Record) -> SchemaRef {
     let column = |field: Field| {

@@ -10,8 +10,9 @@ use pyo3::prelude::*;
 use tagsift_extract::internal::{Pending, Pool};
 use tagsift_extract::{Counts, Options, Page, Record};
 
-use super::reader::{Loss, Step, attached};
 use super::rows::{Cell, Content, Row, Source};
+use super::step::{Loss, Step};
+use crate::gil::attached;
 
 /// A job ends with the row that takes it to this many bytes of pages, or this many rows.
 const JOB_SIZE: usize = 1 << 20;
@@ -19,14 +20,14 @@ const JOB_ROWS: usize = 1024;
 /// Fewer jobs are pending if their pages would take more than this.
 const MAX_PENDING: usize = 64 << 20;
 
-/// `None` for a null.
+/// The record of a page, or why it was refused. `None` if the page is null.
 type Outcome = Option<Result<Record, String>>;
 
 type Job = (Arc<Vec<Row>>, Pending<Vec<Outcome>>);
 
 pub(super) struct Many {
-    /// It comes first, so that workers have ended before the pages are let go. Arrow's producers
-    /// may take the GIL to free them.
+    /// Fields drop in order, so the workers end before the pages are freed. Arrow's producers may
+    /// take the GIL to free them.
     pool: Pool,
     pending: VecDeque<Job>,
     /// Empty once the rows have ended.
@@ -37,7 +38,7 @@ pub(super) struct Many {
     ready: vec::IntoIter<Outcome>,
     /// The number of the next row.
     number: u64,
-    /// A refusal has been given, and its null is yet to come.
+    /// A page has been reported as refused, and its row of nulls comes next.
     owes_null: bool,
     pub(super) counts: Counts,
 }

@@ -6,6 +6,7 @@ mod columns;
 mod many;
 mod reader;
 mod rows;
+mod step;
 
 use std::fs::File;
 use std::num::NonZeroUsize;
@@ -74,7 +75,7 @@ impl Archive {
         Ok(Self { reader: Reader::planned(plan, options, jobs, report), empty })
     }
 
-    /// The `source` of `path` if it is taken for a URL.
+    /// If `path` is a URL, its name in records and messages, which has no credentials.
     #[staticmethod]
     fn _url(path: PathBuf) -> Option<String> {
         is_url(&path).then(|| without_credentials(&path.to_string_lossy()))
@@ -157,6 +158,16 @@ impl Archive {
         requested_schema: Option<&Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyCapsule>> {
         let _ = requested_schema;
-        arrow::stream_capsule(py, slf)
+        // Consumers may take a stream just for its schema, so only the first batch claims the records.
+        let (archive, mut claimed) = (slf.clone_ref(py), false);
+        arrow::stream_capsule(py, &slf.get().empty, move || {
+            let Self { reader, empty } = archive.get();
+            if !claimed && reader.start() {
+                // A second query would silently miss the rows that the first one took.
+                return Err(PyValueError::new_err("an archive is read once; call read_warc again"));
+            }
+            claimed = true;
+            arrow::batch(reader, empty)
+        })
     }
 }

@@ -15,16 +15,16 @@ use pyo3::exceptions::{PyOSError, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
 use pyo3::{PyTraverseError, PyVisit};
-use tagsift_extract::{
-    Counts, Format, Options, Problem, ProblemKind, Record, Records, Run, RunRecords,
-};
+use tagsift_extract::{Counts, Format, Options, Record, Records, Run, RunRecords};
 
 use super::chunks::Chunks;
 use super::many::Many;
 use super::rows::Source;
+use super::step::{Loss, Step};
+use crate::gil::attached;
 
-/// How long a wait for the run goes without a look for Ctrl-C.
-const PATIENCE: Duration = Duration::from_millis(100);
+/// While waiting for a record, how often to check for Ctrl-C.
+const SIGNAL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// What is read on all cores.
 pub(super) enum Plan {
@@ -45,39 +45,8 @@ enum State {
     Running(Box<RunRecords>),
     Many(Box<Many>),
     Ended,
-    /// By the caller, or by a failure of the file.
+    /// The caller has closed it, or the file has raised an exception.
     Closed,
-}
-
-#[expect(clippy::large_enum_variant, reason = "nearly all are rows")]
-pub(super) enum Step {
-    /// `None` is a row of nulls.
-    Row(Option<Record>),
-    Loss(Loss),
-}
-
-/// The arguments of an `ArchiveError`.
-pub(super) struct Loss {
-    pub(super) message: String,
-    pub(super) kind: &'static str,
-    pub(super) source: String,
-    pub(super) offset: Option<u64>,
-}
-
-impl From<Result<Record, Problem>> for Step {
-    fn from(outcome: Result<Record, Problem>) -> Self {
-        let problem = match outcome {
-            Ok(record) => return Self::Row(Some(record)),
-            Err(problem) => problem,
-        };
-        let kind = match problem.kind() {
-            ProblemKind::Refused => "refused",
-            ProblemKind::Unreadable => "unreadable",
-            _ => "damaged",
-        };
-        let (message, source) = (problem.to_string(), problem.input().into());
-        Self::Loss(Loss { message, kind, source, offset: problem.offset() })
-    }
 }
 
 pub(super) struct Reader {
@@ -175,7 +144,7 @@ impl Reader {
                 (outcome.map(Step::from), records.counts())
             }
             State::Running(records) => {
-                while !records.wait(PATIENCE) {
+                while !records.wait(SIGNAL_INTERVAL) {
                     attached(|py| py.check_signals())?;
                 }
                 (records.next().map(Step::from), records.counts())
@@ -220,9 +189,4 @@ fn launch((plan, options, jobs): (Plan, Options, Option<NonZeroUsize>)) -> PyRes
         Plan::Pages(sources) => return Ok(State::Many(Many::new(sources, options, jobs)?.into())),
     };
     Ok(State::Running(records.map_err(|error| PyOSError::new_err(error.to_string()))?.into()))
-}
-
-/// Does `work` with the GIL. Arrow's consumers read on threads that may outlive the interpreter.
-pub(super) fn attached(work: impl FnOnce(Python<'_>) -> PyResult<()>) -> PyResult<()> {
-    Python::try_attach(work).unwrap_or_else(|| Err(PyRuntimeError::new_err("Python is exiting")))
 }

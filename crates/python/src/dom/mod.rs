@@ -1,9 +1,8 @@
 //! `parse`: a document's tree, and CSS selectors on it.
 
-mod document;
+mod describe;
 mod node;
-pub(crate) mod selector;
-mod tree;
+mod parser;
 
-pub(crate) use document::{Document, parse};
-pub(crate) use node::Node;
+pub(crate) use node::{Document, Node};
+pub(crate) use parser::parse;

@@ -1,4 +1,4 @@
-//! A node: a share of its tree, and an id.
+//! The classes `Node` and `Document`. Each object is a reference to the shared tree, and an id.
 
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -8,23 +8,22 @@ use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict, PyString};
 use tagsift::Namespace;
-use tagsift::dom::{self, NodeId, NodeKind};
+use tagsift::dom::{self, Element, NodeId, NodeKind};
+use tagsift_extract::Field;
 
-use super::document::Document;
-use super::selector;
-use super::tree::Tree;
+use super::describe::{describe, kind};
 use crate::arguments::Text;
-use crate::page;
-
-/// Work on fewer nodes ends sooner than another thread could take the GIL and give it back.
-const MANY_NODES: usize = 20_000;
+use crate::extraction::{self, Input};
+use crate::selector;
+use crate::settings::Settings;
+use crate::tree::Tree;
 
 /// An element, text or other node. It keeps its document alive.
 ///
 /// Two are equal if they are the same node of the same document.
 #[pyclass(module = "tagsift", frozen, mapping, subclass, eq, hash)]
 pub(crate) struct Node {
-    pub(super) tree: Arc<Tree>,
+    tree: Arc<Tree>,
     id: NodeId,
 }
 
@@ -40,7 +39,7 @@ fn is_element(node: &dom::Node) -> bool {
 }
 
 impl Node {
-    /// The root is a `Document`.
+    /// The Python object for a node. That of the root is a `Document`.
     pub(super) fn wrap<'py>(
         py: Python<'py>,
         tree: &Arc<Tree>,
@@ -53,30 +52,19 @@ impl Node {
         Ok(Bound::new(py, PyClassInitializer::from(node).add_subclass(Document))?.into_super())
     }
 
-    /// The encoding that its document was read in, unless that was `str`.
-    pub(crate) fn encoding(&self) -> Option<&'static str> {
-        self.tree.encoding
-    }
-
     fn read<T>(&self, read: impl FnOnce(dom::Node) -> T) -> T {
         self.tree.read(self.id, read)
     }
 
-    /// Does work that grows with the node's descendants, without the GIL if they are many.
-    pub(crate) fn walk<T: Ungil + Send>(
-        &self,
-        py: Python<'_>,
-        work: impl Sync + Fn(dom::Node) -> T,
-    ) -> T {
-        let quickly = self.read(|node| {
-            let end =
-                node.next_sibling().map_or(node.document().node_count(), |it| it.id().index());
-            (end - self.id.index() < MANY_NODES).then(|| work(node))
-        });
-        quickly.unwrap_or_else(|| py.detach(|| self.read(&work)))
+    fn walk<T: Ungil + Send>(&self, py: Python<'_>, work: impl Sync + Fn(dom::Node) -> T) -> T {
+        self.tree.walk(py, self.id, work)
     }
 
-    pub(super) fn one<'py>(
+    pub(crate) fn as_input(&self) -> Input<'_> {
+        Input::Node(&self.tree, self.id)
+    }
+
+    fn one<'py>(
         &self,
         py: Python<'py>,
         find: impl FnOnce(dom::Node) -> Option<dom::Node>,
@@ -208,43 +196,50 @@ impl Node {
     /// What a reader sees of it, as from `tagsift.text`.
     #[pyo3(signature = (*, keep_hidden=false, drop=None))]
     fn visible_text(
-        slf: &Bound<'_, Self>,
+        &self,
+        py: Python<'_>,
         keep_hidden: bool,
         drop: Option<Text>,
     ) -> PyResult<String> {
-        page::text(slf, None, None, None, keep_hidden, drop)
+        let settings = Settings::text(None, keep_hidden, drop);
+        extraction::string(py, self.as_input(), None, None, &settings, Field::Text)
     }
 
     /// Its main content, as from `tagsift.main_text`.
     #[pyo3(signature = (*, keep_hidden=false, drop=None))]
-    fn main_text(slf: &Bound<'_, Self>, keep_hidden: bool, drop: Option<Text>) -> PyResult<String> {
-        page::main_text(slf, None, None, None, keep_hidden, drop)
+    fn main_text(&self, py: Python<'_>, keep_hidden: bool, drop: Option<Text>) -> PyResult<String> {
+        let settings = Settings::text(None, keep_hidden, drop);
+        extraction::string(py, self.as_input(), None, None, &settings, Field::MainText)
     }
 
     /// What a reader sees of it, as from `tagsift.markdown`.
     #[pyo3(signature = (url=None, *, keep_hidden=false, drop=None, links=true, images=true))]
     fn markdown(
-        slf: &Bound<'_, Self>,
+        &self,
+        py: Python<'_>,
         url: Option<Text>,
         keep_hidden: bool,
         drop: Option<Text>,
         links: bool,
         images: bool,
     ) -> PyResult<String> {
-        page::markdown(slf, url, None, None, keep_hidden, drop, links, images)
+        let settings = Settings::text(None, keep_hidden, drop).markdown(links, images);
+        extraction::string(py, self.as_input(), url, None, &settings, Field::Markdown)
     }
 
     /// Its main content, as from `tagsift.main_markdown`.
     #[pyo3(signature = (url=None, *, keep_hidden=false, drop=None, links=true, images=true))]
     fn main_markdown(
-        slf: &Bound<'_, Self>,
+        &self,
+        py: Python<'_>,
         url: Option<Text>,
         keep_hidden: bool,
         drop: Option<Text>,
         links: bool,
         images: bool,
     ) -> PyResult<String> {
-        page::main_markdown(slf, url, None, None, keep_hidden, drop, links, images)
+        let settings = Settings::text(None, keep_hidden, drop).markdown(links, images);
+        extraction::string(py, self.as_input(), url, None, &settings, Field::MainMarkdown)
     }
 
     /// The node as HTML: the DOM's `outerHTML`.
@@ -352,44 +347,33 @@ impl Hash for Node {
     }
 }
 
-fn kind(node: dom::Node) -> &'static str {
-    match node.kind() {
-        NodeKind::Element => "element",
-        NodeKind::Text => "text",
-        NodeKind::Comment => "comment",
-        NodeKind::Doctype => "doctype",
-        NodeKind::ProcessingInstruction => "processing-instruction",
-        NodeKind::Document => "document",
-        _ => "fragment",
+/// A parsed page or fragment: the node at the root of its tree.
+#[pyclass(module = "tagsift", frozen, mapping, extends = Node)]
+pub(crate) struct Document;
+
+#[pymethods]
+impl Document {
+    /// The `head` element, or None in a fragment.
+    #[getter]
+    fn head<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Node>>> {
+        part(slf, Element::Head)
+    }
+
+    /// The `body` element, or None in a fragment or a page of frames.
+    #[getter]
+    fn body<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Node>>> {
+        part(slf, Element::Body)
+    }
+
+    /// The encoding that bytes were read in, or None if the input was `str`.
+    #[getter]
+    fn encoding(slf: &Bound<'_, Self>) -> Option<&'static str> {
+        slf.as_super().get().tree.encoding
     }
 }
 
-/// One short line, such as `<Node a href="/tea": "Green tea">`. A document shows its title.
-fn describe(node: dom::Node) -> String {
-    const ATTRIBUTES: usize = 3;
-    let short = |text: &str| match text.char_indices().nth(40) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    };
-    let name = |name: &str| short(name).escape_debug().to_string();
-    let is_root = node == node.document().root();
-    let mut line = match node.name() {
-        _ if is_root => format!("<Document of {} nodes", node.descendants().count()),
-        Some(element) => format!("<Node {}", name(element)),
-        None => format!("<Node #{}", kind(node)),
-    };
-    for (index, attribute) in node.attributes().take(ATTRIBUTES + 1).enumerate() {
-        line += &match index {
-            ATTRIBUTES => " …".into(),
-            _ => format!(" {}={:?}", name(&attribute.name), short(&attribute.value)),
-        };
-    }
-    let title = || node.descendants().find(|it| it.is_html(dom::Element::Title));
-    let text = if is_root { title().unwrap_or(node) } else { node }.text();
-    let words: Vec<_> = text.split_ascii_whitespace().take(40).collect();
-    match node.kind() {
-        NodeKind::Text => format!("{line}: {:?}>", short(&text)),
-        _ if words.is_empty() => line + ">",
-        _ => format!("{line}: {:?}>", short(&words.join(" "))),
-    }
+fn part<'py>(document: &Bound<'py, Document>, name: Element) -> PyResult<Option<Bound<'py, Node>>> {
+    document.as_super().get().one(document.py(), |root| {
+        root.children().flat_map(|html| html.children()).find(|node| node.is_html(name))
+    })
 }

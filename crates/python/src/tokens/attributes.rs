@@ -1,22 +1,21 @@
-//! A start tag's attributes. Most are never read, and of the rest often one, so they stay in the
-//! tag's source until Python asks for them all.
+//! Where a start tag keeps its attributes. A program reads none of most tags' attributes, and often
+//! only one of the others', so they stay in the tag's source until Python asks for them all.
 
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use pyo3::exceptions::PyKeyError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyIterator, PyString, PyType};
+use pyo3::types::{PyDict, PyString};
 use tagsift::Tokenizer;
 
-use super::StartTag;
 use super::items::Items;
 
 /// A look-up reads the source anew. In a longer tag, many look-ups would take quadratic time.
 const LONGEST_REREAD: usize = 1024;
 
-/// The sources of a batch's start tags. Python counts its owners, which needs no atomic.
+/// The sources of a batch's start tags. It is a Python object and not an `Arc`, because Python's
+/// reference count needs no atomic instruction.
 #[pyclass(module = "tagsift", frozen)]
 pub(super) struct Sources(pub(super) String);
 
@@ -52,7 +51,7 @@ impl Store {
             && self.source.as_ref().is_some_and(|(_, range)| range.len() <= LONGEST_REREAD)
     }
 
-    /// All of them. Twins of the tag share this dict, so Python never gets hold of it.
+    /// All of them. Equal tags of a batch share this dict, so it must never be handed to Python code.
     pub(super) fn dict<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, PyDict>> {
         if let Some(dict) = self.dict.get() {
             return Ok(dict.bind(py));
@@ -64,10 +63,12 @@ impl Store {
         Ok(self.dict.get_or_init(|| dict.unbind()).bind(py))
     }
 
-    /// Of a tag that has a source.
-    fn items<'py>(&self, py: Python<'py>) -> PyResult<&Bound<'py, Items>> {
-        if let Some(items) = self.items.get() {
-            return Ok(items.bind(py));
+    /// A long tag gets a dict's view, because `in` searches `Items` from the start each time.
+    pub(super) fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        if !self.prefers_source() {
+            return self.dict(py)?.call_method0(intern!(py, "items"));
+        } else if let Some(items) = self.items.get() {
+            return Ok(items.bind(py).clone().into_any());
         }
         // Room for nearly any tag: growing would cost half of what the tuple gains.
         let mut pairs = Vec::with_capacity(8);
@@ -75,10 +76,14 @@ impl Store {
             pairs.push((name(py, &attribute.name), attribute.value).into_pyobject(py)?);
         }
         let items = Items::new(py, pairs)?;
-        Ok(self.items.get_or_init(|| items).bind(py))
+        Ok(self.items.get_or_init(|| items).bind(py).clone().into_any())
     }
 
-    fn get<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    pub(super) fn len(&self, py: Python<'_>) -> PyResult<usize> {
+        Ok(if self.prefers_source() { self.reread().len() } else { self.dict(py)?.len() })
+    }
+
+    pub(super) fn get<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
         // The library would find a name in any case, which a dict does not.
         if self.prefers_source()
             && let Ok(name) = key.extract::<&str>()
@@ -103,79 +108,4 @@ fn name<'py>(py: Python<'py>, name: &str) -> Bound<'py, PyString> {
     }
     interned!("alt" "class" "content" "height" "href" "id" "name" "rel" "src" "style" "target"
         "title" "type" "value" "width")
-}
-
-/// A read-only mapping from a tag's lower-case attribute names to their values, in source order.
-#[pyclass(module = "tagsift", frozen, mapping)]
-pub(crate) struct Attributes(pub(super) Py<StartTag>);
-
-impl Attributes {
-    fn store(&self) -> &Store {
-        &self.0.get().attributes
-    }
-}
-
-#[pymethods]
-impl Attributes {
-    fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
-        let store = self.store();
-        Ok(if store.prefers_source() { store.reread().len() } else { store.dict(py)?.len() })
-    }
-
-    fn __getitem__<'py>(&self, key: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        self.store().get(&key)?.ok_or_else(|| PyKeyError::new_err((key.unbind(),)))
-    }
-
-    fn __contains__(&self, key: &Bound<'_, PyAny>) -> PyResult<bool> {
-        Ok(self.store().get(key)?.is_some())
-    }
-
-    #[pyo3(signature = (key, default=None, /))]
-    fn get<'py>(
-        &self,
-        key: &Bound<'py, PyAny>,
-        default: Option<Bound<'py, PyAny>>,
-    ) -> PyResult<Option<Bound<'py, PyAny>>> {
-        Ok(self.store().get(key)?.or(default))
-    }
-
-    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
-        self.store().dict(py)?.try_iter()
-    }
-
-    fn keys<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.store().dict(py)?.call_method0(intern!(py, "keys"))
-    }
-
-    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        self.store().dict(py)?.call_method0(intern!(py, "values"))
-    }
-
-    fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        let store = self.store();
-        if let Some(dict) = store.dict.get() {
-            return dict.bind(py).call_method0(intern!(py, "items"));
-        }
-        Ok(store.items(py)?.clone().into_any())
-    }
-
-    /// A new dict with the same items.
-    fn copy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
-        self.store().dict(py)?.copy()
-    }
-
-    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
-        self.copy(other.py())?.eq(other)
-    }
-
-    fn __repr__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
-        self.store().dict(py)?.repr()
-    }
-
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyDict>,))> {
-        Ok((py.get_type::<PyDict>(), (self.copy(py)?,)))
-    }
 }

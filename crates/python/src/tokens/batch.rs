@@ -10,7 +10,7 @@ use pyo3::exceptions::PyNotImplementedError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 use pyo3::{IntoPyObjectExt, PyClass};
-use tagsift::Token as Found;
+use tagsift::Token;
 
 use super::attributes::{Sources, Store};
 use super::classes::{Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag};
@@ -18,7 +18,8 @@ use super::classes::{Cdata, Character, Comment, Doctype, EndTag, ProcessingInstr
 /// The most places in a batch's table of strings. A power of two.
 const PLACES: usize = 4096;
 
-/// Objects are made a kind at a time, in this order, which spares a branch that no CPU could guess.
+/// Objects are made one kind at a time, in this order. Making them in document order would take a
+/// branch on the kind, which a CPU cannot predict.
 #[derive(Clone, Copy)]
 enum Kind {
     /// The `str` of a start tag's name.
@@ -43,10 +44,11 @@ pub(super) struct Batch<'a> {
     strings: [Vec<Cow<'a, str>>; Kind::StartTag as usize],
     tags: Vec<Tag>,
     sources: String,
-    rare: Vec<Found<'static>>,
+    rare: Vec<Token<'static>>,
     /// Each token's kind, and the place of its object among those of that kind.
     order: Vec<(Kind, u32)>,
-    /// By a string's hash, the place that last had it. A collision only costs an object.
+    /// Under each hash, the place of the last string or tag that had it. A collision only means that
+    /// an equal token gets an object of its own.
     seen: Vec<u32>,
 }
 
@@ -73,12 +75,12 @@ impl<'a> Batch<'a> {
     #[inline(always)]
     pub(super) fn push<'t>(
         &mut self,
-        token: Found<'t>,
+        token: Token<'t>,
         source: &'t str,
         keep: impl Fn(Cow<'t, str>) -> Cow<'a, str> + Copy,
     ) {
         let entry = match token {
-            Found::StartTag(tag) => {
+            Token::StartTag(tag) => {
                 let slot = self.slot(Kind::StartTag, source);
                 let written = |tag: &Tag| &self.sources.as_bytes()[tag.source.clone()];
                 if self.tags.get(self.seen[slot] as usize).map(written) == Some(source.as_bytes()) {
@@ -93,10 +95,10 @@ impl<'a> Batch<'a> {
                     (Kind::StartTag, self.seen[slot])
                 }
             }
-            Found::EndTag(tag) => self.string(Kind::EndTag, tag.name, keep),
-            Found::Character(data) => self.string(Kind::Character, data, keep),
-            Found::Comment(data) => self.string(Kind::Comment, data, keep),
-            Found::Cdata(data) => self.string(Kind::Cdata, data, keep),
+            Token::EndTag(tag) => self.string(Kind::EndTag, tag.name, keep),
+            Token::Character(data) => self.string(Kind::Character, data, keep),
+            Token::Comment(data) => self.string(Kind::Comment, data, keep),
+            Token::Cdata(data) => self.string(Kind::Cdata, data, keep),
             rare => {
                 self.rare.push(rare.into_owned());
                 (Kind::Rare, self.rare.len() as u32 - 1)
@@ -129,7 +131,7 @@ impl<'a> Batch<'a> {
     pub(super) fn into_list(mut self, py: Python<'_>) -> PyResult<Bound<'_, PyList>> {
         let [names, end_tags, characters, comments, sections] = &self.strings;
         let names: Vec<_> = names.iter().map(|name| PyString::new(py, name).into_any()).collect();
-        // A tag that the caller keeps, keeps these.
+        // Any tag that the caller keeps holds on to this whole string.
         self.sources.shrink_to_fit();
         let sources = Bound::new(py, Sources(self.sources))?;
         let start_tag = |Tag { source, name, self_closing }| {
@@ -173,7 +175,7 @@ fn from_strings<'py, T: PyClass>(
     })
 }
 
-/// Of the length and a few of the bytes, so that it has no branch on the length.
+/// Hashes the length and a few of the bytes, so that there is no loop whose length varies.
 #[inline(always)]
 fn hash(bytes: &[u8]) -> usize {
     let len = bytes.len();
@@ -191,12 +193,12 @@ fn hash(bytes: &[u8]) -> usize {
     (sample.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - PLACES.ilog2())) as usize
 }
 
-fn rare_object<'py>(py: Python<'py>, token: &Found<'_>) -> PyResult<Bound<'py, PyAny>> {
+fn rare_object<'py>(py: Python<'py>, token: &Token<'_>) -> PyResult<Bound<'py, PyAny>> {
     match token {
-        Found::Doctype(tagsift::Doctype { name, public_id, system_id, force_quirks }) => {
+        Token::Doctype(tagsift::Doctype { name, public_id, system_id, force_quirks }) => {
             py.get_type::<Doctype>().call1((name, public_id, system_id, force_quirks))
         }
-        Found::ProcessingInstruction(instruction) => {
+        Token::ProcessingInstruction(instruction) => {
             py.get_type::<ProcessingInstruction>().call1((&instruction.target, &instruction.data))
         }
         unknown => Err(PyNotImplementedError::new_err(format!("{unknown:?}"))),

@@ -1,11 +1,12 @@
 //! The token classes. `__match_args__` names each one's fields, and so also drives comparing,
 //! printing and pickling.
 
+use pyo3::exceptions::PyKeyError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFrozenSet, PyMapping, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyFrozenSet, PyIterator, PyMapping, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, intern};
 
-use super::attributes::{Attributes, Store};
+use super::attributes::Store;
 
 /// The base of all tokens. They are immutable, compare by value and suit `match`.
 #[pyclass(module = "tagsift", frozen, subclass)]
@@ -69,7 +70,7 @@ impl Token {
 /// `<a href="/">`
 #[pyclass(module = "tagsift", frozen, extends = Token)]
 pub(crate) struct StartTag {
-    pub(super) attributes: Store,
+    attributes: Store,
     /// Whether the tag ends in `/>`. That closes the element only in SVG and MathML.
     #[pyo3(get)]
     self_closing: bool,
@@ -107,6 +108,76 @@ impl StartTag {
     #[getter]
     fn attributes(slf: Py<Self>) -> Attributes {
         Attributes(slf)
+    }
+}
+
+/// A read-only mapping from a tag's lower-case attribute names to their values, in source order.
+#[pyclass(module = "tagsift", frozen, mapping)]
+pub(crate) struct Attributes(Py<StartTag>);
+
+impl Attributes {
+    fn store(&self) -> &Store {
+        &self.0.get().attributes
+    }
+}
+
+#[pymethods]
+impl Attributes {
+    fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
+        self.store().len(py)
+    }
+
+    fn __getitem__<'py>(&self, key: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().get(&key)?.ok_or_else(|| PyKeyError::new_err((key.unbind(),)))
+    }
+
+    fn __contains__(&self, key: &Bound<'_, PyAny>) -> PyResult<bool> {
+        Ok(self.store().get(key)?.is_some())
+    }
+
+    #[pyo3(signature = (key, default=None, /))]
+    fn get<'py>(
+        &self,
+        key: &Bound<'py, PyAny>,
+        default: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Ok(self.store().get(key)?.or(default))
+    }
+
+    fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyIterator>> {
+        self.store().dict(py)?.try_iter()
+    }
+
+    fn keys<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().dict(py)?.call_method0(intern!(py, "keys"))
+    }
+
+    fn values<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().dict(py)?.call_method0(intern!(py, "values"))
+    }
+
+    fn items<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        self.store().items(py)
+    }
+
+    /// A new dict with the same items.
+    fn copy<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.store().dict(py)?.copy()
+    }
+
+    fn __eq__(&self, other: &Bound<'_, PyAny>) -> PyResult<bool> {
+        self.copy(other.py())?.eq(other)
+    }
+
+    fn __repr__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        self.store().dict(py)?.repr()
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, (Bound<'py, PyDict>,))> {
+        Ok((py.get_type::<PyDict>(), (self.copy(py)?,)))
     }
 }
 

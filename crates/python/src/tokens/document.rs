@@ -11,7 +11,8 @@ use self_cell::self_cell;
 use tagsift::{Options, Tokenizer};
 
 use super::batch::Batch;
-use crate::arguments::{self, Html, Text, detached};
+use crate::arguments::{self, Html, Text};
+use crate::gil::detached;
 
 /// The tokens in a batch. It bounds the memory used, and the work wasted on a loop that ends early.
 const BATCH: usize = 4096;

@@ -44,6 +44,11 @@ impl Items {
         self.view(other.py())?.rich_compare(other, op)
     }
 
+    #[getter]
+    fn mapping<'py>(&self, py: Python<'py>) -> PyResult<Object<'py>> {
+        self.view(py)?.getattr("mapping")
+    }
+
     fn isdisjoint<'py>(&self, other: Object<'py>) -> PyResult<Object<'py>> {
         self.view(other.py())?.call_method1("isdisjoint", (other,))
     }

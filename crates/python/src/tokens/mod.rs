@@ -7,9 +7,8 @@ mod document;
 mod items;
 mod stream;
 
-pub(crate) use attributes::Attributes;
 pub(crate) use classes::{
-    Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Token,
+    Attributes, Cdata, Character, Comment, Doctype, EndTag, ProcessingInstruction, StartTag, Token,
 };
 pub(crate) use document::tokenize;
 pub(crate) use items::Items;

@@ -6,8 +6,9 @@ use pyo3::types::PyList;
 use tagsift::{Encoding, EncodingHints, Options};
 
 use super::batch::Batch;
-use crate::LimitError;
-use crate::arguments::{self, Html, Text, detached};
+use crate::arguments::{self, Html, Text};
+use crate::errors::LimitError;
+use crate::gil::detached;
 
 /// A tokenizer that is fed chunks, all `bytes` or all `str`, cut anywhere.
 ///
@@ -43,7 +44,9 @@ impl Stream {
     /// Adds the next chunk, and returns the list of tokens that it completes.
     fn feed<'py>(&mut self, py: Python<'py>, chunk: Html) -> PyResult<Bound<'py, PyList>> {
         if self.finished {
-            return Err(PyValueError::new_err("the stream is finished; make one a document"));
+            return Err(PyValueError::new_err(
+                "the stream is finished; make a new one for each document",
+            ));
         }
         let is_text = matches!(chunk, Html::Text(_));
         if is_text && self.takes_text.is_none() {
@@ -65,7 +68,7 @@ impl Stream {
         self.tokens_after(py, 0, tagsift::Stream::finish)
     }
 
-    /// The name of the encoding in use. None while that is open, and for chunks of `str`.
+    /// The name of the encoding in use. None until it has been chosen, and for chunks of `str`.
     #[getter]
     fn encoding(&self) -> Option<&'static str> {
         let (encoding, _) = self.stream.encoding().filter(|_| self.takes_text != Some(true))?;
@@ -91,7 +94,7 @@ impl Stream {
                     Err(error) if self.finished || batch.len() == 0 => {
                         return Err(LimitError::new_err(error.to_string()));
                     }
-                    // An error stays, so the next call raises it and these tokens are not lost.
+                    // The stream repeats its error, so these tokens are returned and the next call raises it.
                     Ok(None) | Err(_) => return Ok(batch),
                 }
             }

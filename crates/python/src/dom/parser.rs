@@ -1,16 +1,17 @@
-//! `parse`, and the root of a tree.
+//! `parse`: from HTML to a `Document`.
 
 use std::sync::Arc;
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use tagsift::dom::{Element, Parser};
+use tagsift::dom::Parser;
 use tagsift::{ContentType, Namespace, Options};
 
 use super::node::Node;
-use super::tree::{Parsed, Tree};
-use crate::LimitError;
-use crate::arguments::{self, Html, Text, detached};
+use crate::arguments::{self, Html, Text};
+use crate::errors::LimitError;
+use crate::gil::detached;
+use crate::tree::{Parsed, Tree};
 
 /// The tree that a browser builds.
 ///
@@ -64,35 +65,4 @@ fn namespace_of(context: &str) -> PyResult<Namespace> {
             "fragment must be the name of an element, such as \"div\" or \"tr\", not {context:?}"
         ))),
     }
-}
-
-/// A parsed page or fragment: the node at the root of its tree.
-#[pyclass(module = "tagsift", frozen, mapping, extends = Node)]
-pub(crate) struct Document;
-
-#[pymethods]
-impl Document {
-    /// The `head` element, or None in a fragment.
-    #[getter]
-    fn head<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Node>>> {
-        part(slf, Element::Head)
-    }
-
-    /// The `body` element, or None in a fragment or a page of frames.
-    #[getter]
-    fn body<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, Node>>> {
-        part(slf, Element::Body)
-    }
-
-    /// The encoding that bytes were read in, or None if the input was `str`.
-    #[getter]
-    fn encoding(slf: &Bound<'_, Self>) -> Option<&'static str> {
-        slf.as_super().get().tree.encoding
-    }
-}
-
-fn part<'py>(document: &Bound<'py, Document>, name: Element) -> PyResult<Option<Bound<'py, Node>>> {
-    document.as_super().get().one(document.py(), |root| {
-        root.children().flat_map(|html| html.children()).find(|node| node.is_html(name))
-    })
 }

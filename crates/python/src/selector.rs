@@ -7,8 +7,7 @@ use pyo3::prelude::*;
 use tagsift::Selector;
 
 use crate::arguments::Text;
-
-pyo3::import_exception!(tagsift._errors, SelectorError);
+use crate::errors::SelectorError;
 
 /// A program that makes up more selectors than this empties the cache now and then.
 const CACHED: usize = 1024;
