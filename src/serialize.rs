@@ -7,6 +7,7 @@ use crate::{Attribute, Doctype};
 pub(crate) enum Form {
     /// As in `outerHTML`, where a CR reads back as a newline and a DOCTYPE is only its name.
     Standard,
+    /// All of it, so that the markup reads back as the same token.
     Lossless,
 }
 
@@ -66,7 +67,8 @@ pub(crate) fn doctype(out: &mut String, doctype: &Doctype, form: Form) {
     out.push('>');
 }
 
-/// Only a fault forces quirks: here a keyword with no identifier, or a missing last quote.
+/// Writes the public and system identifiers. Only a malformed DOCTYPE forces quirks, so one that has
+/// that flag is written with a keyword but no identifier, or without its last quote.
 fn identifiers(out: &mut String, Doctype { public_id, system_id, force_quirks, .. }: &Doctype) {
     if public_id.is_some() {
         out.push_str(" PUBLIC");

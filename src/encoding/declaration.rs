@@ -50,8 +50,9 @@ pub(super) fn xml(start: &[u8]) -> Option<&'static Encoding> {
     in_document(Encoding::for_label(quoted(value)?)?)
 }
 
-/// A declaration that could be read as ASCII is not in UTF-16. One of the replacement encoding
-/// would void the text before it, which a stream has already passed on, so it is no declaration.
+/// The encoding to use when a document declares `declared`. UTF-16 becomes UTF-8, since the
+/// declaration itself was read as ASCII. The replacement encoding is ignored: it would discard the
+/// text before the declaration, which a stream has already passed on.
 fn in_document(declared: &'static Encoding) -> Option<&'static Encoding> {
     match declared {
         _ if declared == REPLACEMENT => None,

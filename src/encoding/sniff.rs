@@ -1,7 +1,8 @@
 //! Chooses the encoding as bytes arrive, so that the choice never depends on how they were cut.
 //!
-//! Every bound here is an offset in the document. Up to the first byte that is not plain ASCII,
-//! all candidates read alike; the choice is due at most [`WINDOW`] bytes after that one.
+//! Every bound here is an offset in the document. Up to the first byte that is not plain ASCII, all
+//! candidate encodings give the same text, so a stream can pass that text on before the choice. The
+//! choice is made at most [`WINDOW`] bytes after that byte.
 
 use std::borrow::Cow;
 
@@ -9,7 +10,8 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use memchr::memmem;
 
-use super::{EncodingHints, EncodingSource, declaration};
+use super::declaration;
+use super::hints::{EncodingHints, EncodingSource};
 use crate::lexeme::Kind;
 use crate::text_stream::TextStream;
 use crate::{Options, Tokenizer};
@@ -44,7 +46,7 @@ fn choose(encoding: &'static Encoding, source: EncodingSource) -> Choice {
 
 pub(crate) enum Verdict {
     Chosen(Choice),
-    /// Still open, but this many of the bytes held are plain ASCII and must now be passed on.
+    /// There is no choice yet. This many of the bytes held are plain ASCII, and must now be passed on.
     Open(usize),
 }
 
@@ -57,7 +59,7 @@ pub(crate) struct Sniffer {
     search: Search,
     /// How many of the bytes held have been searched.
     searched: usize,
-    /// The last two plain bytes, which the detector weighs with the first that is not.
+    /// The last two bytes of plain ASCII. The detector judges a byte by those before it.
     lead_in: [u8; 2],
 }
 
@@ -103,7 +105,8 @@ impl Sniffer {
         {
             return verdict;
         }
-        // The window is placed step by step, so that an early declaration ends all work.
+        // The end of the plain ASCII is sought a step at a time, so that an early declaration spares
+        // a scan of the whole document.
         let mut plain = 0;
         loop {
             let reach = held.len().min(self.searched + STEP);
@@ -237,7 +240,7 @@ fn search_head(
     }
 }
 
-/// The markup of `bytes` in any candidate encoding, byte for byte.
+/// `bytes` with DEL in place of each byte above 127, which keeps the markup and its offsets.
 fn ascii(bytes: &[u8]) -> Cow<'_, str> {
     if bytes.is_ascii()
         && let Ok(text) = str::from_utf8(bytes)

@@ -37,8 +37,8 @@ pub fn decode_stored(bytes: &[u8], hints: EncodingHints) -> Decoded<'_> {
 
 /// How many sequences of bytes above 127 are valid UTF-8, and how many are not. Sites shorten text by
 /// bytes, so a character that lacks only its end counts as valid if any other is whole. If none is,
-/// it counts as neither, since `é»` in Latin-1 looks the same. So does a first byte alone at the end
-/// of a `truncated` document.
+/// it counts as neither, since `é»` in Latin-1 looks the same. A lone first byte at the end of a
+/// `truncated` document counts as neither too.
 fn count_sequences(mut rest: &[u8], truncated: bool) -> (usize, usize) {
     let (mut whole, mut shortened, mut invalid) = (0, 0, 0);
     while !rest.is_empty() {

@@ -47,7 +47,7 @@ pub struct Stream {
 }
 
 enum Input {
-    /// The encoding is open, and `held` waits for it.
+    /// The encoding has not been chosen yet, and the bytes in `held` cannot be decoded without it.
     Sniffing {
         sniffer: Sniffer,
         held: Vec<u8>,
@@ -172,7 +172,7 @@ impl Stream {
     }
 
     /// As [`next_token`](Self::next_token), but by the slower state machine alone, which tells
-    /// `observer` of parse errors as it meets them. It tells of no steps.
+    /// `observer` of parse errors as it meets them. It does not call [`Observer::step`].
     ///
     /// If every token is read this way, the errors are those of [`parse_errors`](crate::parse_errors)
     /// wherever the chunks end. The stream keeps none. Their offsets count as those of [`Spanned`]
@@ -209,7 +209,7 @@ impl Stream {
         }
     }
 
-    /// The encoding and why it was chosen; `None` while that is open.
+    /// The encoding and why it was chosen; `None` until it has been chosen.
     pub fn encoding(&self) -> Option<(&'static Encoding, EncodingSource)> {
         match &self.input {
             Input::Sniffing { .. } => None,
@@ -266,7 +266,7 @@ fn decode(decoder: &mut Decoder, bytes: &[u8], last: bool, text: &mut TextStream
 
 fn decode_into(text: &mut String, decoder: &mut Decoder, mut bytes: &[u8], last: bool) {
     loop {
-        // Room for a byte each is enough for most input, and the loop sees to the rest.
+        // Most input does not grow in decoding. If it does, the loop reserves again.
         text.reserve(bytes.len() + 16);
         let (result, read, _) = decoder.decode_to_string(bytes, text, last);
         if result == encoding_rs::CoderResult::InputEmpty {

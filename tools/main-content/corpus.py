@@ -12,6 +12,8 @@ from warcio.archiveiterator import ArchiveIterator
 
 SETS = ("wcxb", "zyte", "trafilatura", "magic")
 FOLDS = 5
+#: These are part of the ending in a host such as example.co.uk.
+SECOND_LEVELS = {"ac", "co", "com", "edu", "go", "gov", "net", "or", "org"}
 
 SECTION_TAG = re.compile(
     rb"<(/?)(?:article|aside|figcaption|figure|footer|header|main|nav|section)\b", re.IGNORECASE
@@ -39,17 +41,7 @@ def site(truth: Record) -> str:
     url = (truth.get("url") or truth["id"]).lower()
     url = re.sub(r"^https?://web\.archive\.org/web/\w+/", "", url)
     labels = (urlsplit(url).hostname or url).split(".")
-    if len(labels) > 2 and labels[-2] in {
-        "ac",
-        "co",
-        "com",
-        "edu",
-        "go",
-        "gov",
-        "net",
-        "or",
-        "org",
-    }:
+    if len(labels) > 2 and labels[-2] in SECOND_LEVELS:
         return labels[-3]
     return labels[-2:][0]
 
@@ -69,7 +61,7 @@ def labelled_pages() -> list[Page]:
 
 
 def aged(page: Page, *, keep_names: bool) -> Page:
-    """The page as it might be without HTML5's sections, and perhaps without names that tell."""
+    """The page as it might be without HTML5's sections, and perhaps without classes and ids."""
     html = ROLE.sub(b" data-role=", SECTION_TAG.sub(rb"<\1div", page.html))
     return replace(page, html=html if keep_names else NAME.sub(b" data-name=", html), is_copy=True)
 

@@ -85,7 +85,7 @@ def nearby(shares: np.ndarray) -> np.ndarray:
 
 
 def choose_among_copies(wanted: list[str], blocks: list[list[str]], shares: np.ndarray) -> None:
-    """Of blocks that the page has more often than the label, those among other content count."""
+    """If a block is in the page more often than in the label, keeps the copies near content."""
     copies = defaultdict(list)
     for index, block in enumerate(blocks):
         if shares[index] > 0.5:
@@ -98,7 +98,7 @@ def choose_among_copies(wanted: list[str], blocks: list[list[str]], shares: np.n
 
 
 def by_passages(truth: Record, texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Known are the blocks with a wanted or unwanted passage, and long ones between the wanted."""
+    """Labels only the blocks with a wanted or unwanted passage, and long ones amid the wanted."""
     texts = [plain(text) for text in texts]
     shares, weights = np.zeros(len(texts)), np.zeros(len(texts))
 

@@ -84,7 +84,7 @@ class Trainer:
 
 
 def sample(weights: np.ndarray) -> np.ndarray:
-    """Weights with the same expectation, of which none is light but 0."""
+    """Turns each light weight into `LIGHTEST` or 0 at random, keeping its expected value."""
     is_drawn = np.random.RandomState(0).random_sample(len(weights)) * LIGHTEST < weights
     return np.maximum(weights, LIGHTEST) * is_drawn
 

@@ -26,7 +26,7 @@ pub(crate) struct Check {
     #[arg(default_value = "-")]
     files: Vec<Input>,
 
-    /// Print a JSON object an error: file, line, column, offset and code
+    /// Print each error as a JSON object with file, line, column, offset and code
     #[arg(long)]
     json: bool,
 
@@ -53,7 +53,10 @@ impl Check {
         for file in &self.files {
             match self.check(file, style, &mut out) {
                 Ok(no_errors) => clean &= no_errors,
-                Err(failure @ Failure::Input(_)) => clean &= failure.report() == 0,
+                Err(failure @ Failure::Input(_)) => {
+                    failure.report();
+                    clean = false;
+                }
                 // Only errors are printed, so a failure to print means that there were some.
                 Err(failure) => return Err(failure.after_problems()),
             }
@@ -89,6 +92,7 @@ struct Report<'a, W> {
     locator: Locator<'a>,
     style: Style,
     out: W,
+    /// Whether there has been no parse error so far, or why one could not be printed.
     outcome: io::Result<bool>,
 }
 

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::{Arguments, Failure};
+use crate::Failure;
 
 /// Print a completion script for a shell
 #[derive(Args)]
@@ -18,10 +18,10 @@ pub(crate) struct Completions {
 }
 
 impl Completions {
-    pub(crate) fn run(self) -> Result<(), Failure> {
+    pub(crate) fn run(self, mut command: Command) -> Result<(), Failure> {
         // The generator panics if its writer fails, as a closed pipe does.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Arguments::command(), "tagsift", &mut script);
+        clap_complete::generate(self.shell, &mut command, "tagsift", &mut script);
         Ok(io::stdout().write_all(&script)?)
     }
 }

@@ -16,7 +16,8 @@ pub(crate) enum Failure {
     Reported,
 }
 
-/// Only writing converts by itself: a failure to read must name its input.
+/// `?` takes an I/O error for a failure to write. For a failure to read, use [`Failure::input`], which
+/// names the input.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)

@@ -10,13 +10,14 @@ mod markdown;
 mod omissions;
 mod progress;
 mod select;
+mod token_lines;
 mod tokens;
 mod trace;
 mod tree;
 
 use std::ffi::OsString;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use failure::Failure;
 use tagsift_extract::internal::{printable, without_credentials};
@@ -69,13 +70,13 @@ pub fn run(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> 
         Command::Check(check) => check.run(),
         Command::Trace(trace) => trace.run(),
         Command::Tree(tree) => tree.run(),
-        Command::Completions(completions) => completions.run(),
+        Command::Completions(completions) => completions.run(Arguments::command()),
     };
     outcome.map_or_else(Failure::report, |()| 0)
 }
 
-/// clap quotes arguments as they are, so its message is made again from printable ones that
-/// hold no credentials.
+/// clap's messages quote the arguments as they are. To get one that is safe to print, the arguments
+/// are parsed again with their control characters escaped and their credentials removed.
 fn harmless(error: clap::Error, arguments: &[OsString]) -> clap::Error {
     let shown = arguments.iter().map(|argument| {
         printable(&without_credentials(&argument.to_string_lossy()), &[]).into_owned()

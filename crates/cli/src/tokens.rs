@@ -1,14 +1,13 @@
-//! `tagsift tokens`: a JSON object a token.
+//! `tagsift tokens`: one JSON object for each token.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use clap::Args;
-use tagsift::{Stream, Token};
-use tagsift_extract::internal::Json;
+use tagsift::Stream;
 
 use crate::Failure;
 use crate::document::{Input, Reading};
+use crate::token_lines::Lines;
 
 const CHUNK: usize = 64 << 10;
 
@@ -40,6 +39,7 @@ impl Tokens {
         outcome.and(written.map_err(Failure::from))
     }
 
+    /// A `tagsift::Reader` would hide where the chunks end, which is where output is written.
     fn copy(&self, lines: &mut Lines, out: &mut impl Write) -> Result<(), Failure> {
         let mut source = self.file.open()?;
         let mut stream = Stream::with_options(self.reading.options(), self.reading.hints())
@@ -64,95 +64,5 @@ impl Tokens {
             }
             lines.write_to(out)?;
         }
-    }
-}
-
-/// Tokens as JSON Lines. The pieces of a long text are joined without being held, so the output
-/// does not depend on how the input arrived.
-#[derive(Default)]
-pub(crate) struct Lines {
-    json: Json,
-    /// The span so far of the text whose string is still open.
-    text: Option<Range<u64>>,
-}
-
-impl Lines {
-    #[inline]
-    pub(crate) fn push(&mut self, token: &Token, span: Range<u64>) {
-        if let Token::Character(piece) = token {
-            match &mut self.text {
-                Some(text) => text.end = span.end,
-                None => {
-                    self.json.raw(r#"{"type":"character","data":""#);
-                    self.text = Some(span);
-                }
-            }
-            return self.json.inside_string(piece);
-        }
-        self.end_text();
-        match token {
-            Token::StartTag(tag) => {
-                self.field(r#"{"type":"start_tag","name":"#, &tag.name);
-                self.json.raw(r#","attributes":{"#);
-                for attribute in &tag.attributes {
-                    self.json.string(&attribute.name);
-                    self.field(":", &attribute.value);
-                    self.json.raw(",");
-                }
-                self.json.close(r#"},"self_closing":"#);
-                self.json.raw(if tag.self_closing { "true" } else { "false" });
-            }
-            Token::EndTag(tag) => self.field(r#"{"type":"end_tag","name":"#, &tag.name),
-            Token::Comment(data) => self.field(r#"{"type":"comment","data":"#, data),
-            Token::Cdata(data) => self.field(r#"{"type":"cdata","data":"#, data),
-            Token::ProcessingInstruction(instruction) => {
-                self.field(r#"{"type":"processing_instruction","target":"#, &instruction.target);
-                self.field(r#","data":"#, &instruction.data);
-            }
-            Token::Doctype(doctype) => {
-                self.field(r#"{"type":"doctype","name":"#, &doctype.name);
-                for (key, id) in [
-                    (r#","public_id":"#, &doctype.public_id),
-                    (r#","system_id":"#, &doctype.system_id),
-                ] {
-                    self.json.raw(key);
-                    match id {
-                        Some(id) => self.json.string(id),
-                        None => self.json.raw("null"),
-                    }
-                }
-                self.json.raw(r#","force_quirks":"#);
-                self.json.raw(if doctype.force_quirks { "true" } else { "false" });
-            }
-            _ => return,
-        }
-        self.end_line(span);
-    }
-
-    #[inline]
-    fn field(&mut self, opening: &str, text: &str) {
-        self.json.raw(opening);
-        self.json.string(text);
-    }
-
-    #[inline]
-    pub(crate) fn end_text(&mut self) {
-        if let Some(span) = self.text.take() {
-            self.json.raw("\"");
-            self.end_line(span);
-        }
-    }
-
-    #[inline]
-    fn end_line(&mut self, span: Range<u64>) {
-        self.json.raw(r#","span":["#);
-        self.json.number(span.start);
-        self.json.raw(",");
-        self.json.number(span.end);
-        self.json.raw("]}\n");
-    }
-
-    pub(crate) fn write_to(&mut self, out: &mut impl Write) -> io::Result<()> {
-        self.json.write_to(out)
     }
 }

@@ -7,7 +7,7 @@ use tagsift::{Observer, ParseError, Step, Token, Tokenizer};
 
 use crate::Failure;
 use crate::document::{Input, Reading};
-use crate::tokens::Lines;
+use crate::token_lines::Lines;
 
 /// Print each step of the state machine, and each token as it is emitted
 #[derive(Args)]

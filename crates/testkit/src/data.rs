@@ -22,7 +22,7 @@ pub(crate) fn did_not_run(needs: &str) {
     let thread = std::thread::current();
     let message = format!("{}: needs {needs}", thread.name().unwrap_or("test"));
     assert!(std::env::var_os("CI").is_none(), "{message}");
-    // Past the test harness, which would hide a print.
+    // The test harness captures `eprintln!`, but not a direct write.
     std::io::stderr().write_all(format!("DID NOT RUN {message}\n").as_bytes()).unwrap();
 }
 

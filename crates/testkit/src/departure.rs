@@ -17,8 +17,8 @@ pub enum Departure {
     ForeignNotSpecial,
     /// Its scopes lack `annotation-xml`: `<div><math><annotation-xml></div>` closes it.
     AnnotationNoScope,
-    /// A breakout tag does not stop at an `annotation-xml` that holds HTML:
-    /// `<math><annotation-xml encoding=text/html><svg><br>` closes it.
+    /// A tag that breaks out of foreign content does not stop at an `annotation-xml` that holds
+    /// HTML: `<math><annotation-xml encoding=text/html><svg><br>` closes it.
     BreakoutPassesAnnotation,
     /// It overlooks a `thead` that has no `table` around it: in `<template><thead><svg></table>`,
     /// the end tag closes nothing.

@@ -66,7 +66,8 @@ impl TokenSink for Recorder {
     type Handle = Handle;
 
     fn process_token(&self, token: Token, line: u64) -> TokenSinkResult<Handle> {
-        // Handed on, an error would count as the token after `<pre>`.
+        // Parse errors are not handed to the builder, which would take one for the token after
+        // `<pre>` and so keep the newline that follows.
         let Some(plain) = convert(&token) else {
             let builder = self.builder.as_ref().filter(|_| token == Token::EOFToken);
             return builder.map_or(TokenSinkResult::Continue, |it| it.process_token(token, line));

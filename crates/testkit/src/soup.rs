@@ -4,7 +4,8 @@ use tagsift::Namespace::{self, Html, MathMl, Svg};
 
 use crate::oracle::Setup;
 
-/// Names that come often, by the part of tree construction that they stir.
+/// Tags, grouped by the part of tree construction that they exercise. A repeated one is picked more
+/// often, and a tab stands for a space inside a tag.
 const FOREIGN: &str = "svg svg svg svg math math g desc title foreignObject mi mtext mglyph \
     annotation-xml annotation-xml\tencoding=text/html path linearGradient svg\tviewbox=0\txlink:href=a";
 const TABLE: &str = "table table tr td th tbody thead caption colgroup col template template";

@@ -1,5 +1,5 @@
-//! [Attribute selectors](https://drafts.csswg.org/selectors/#attribute-selectors), which classes and
-//! ids are too.
+//! [Attribute selectors](https://drafts.csswg.org/selectors/#attribute-selectors), and classes and ids,
+//! which are tested in the same way.
 
 use selectors::attr::{AttrSelectorOperator as Operator, CaseSensitivity};
 
@@ -24,7 +24,7 @@ pub(super) struct Value {
 pub(super) enum IgnoresCase {
     Never,
     Always,
-    /// The [attributes of old](https://html.spec.whatwg.org/multipage/semantics-other.html#case-sensitivity-of-selectors),
+    /// The [legacy attributes](https://html.spec.whatwg.org/multipage/semantics-other.html#case-sensitivity-of-selectors),
     /// such as `type`.
     OnHtml,
     /// Classes and ids.
@@ -73,4 +73,9 @@ impl Value {
         (self.operator != Operator::Includes || case.contains(found, &self.text))
             && self.operator.eval_str(found, &self.text, case)
     }
+}
+
+/// Whether the attribute `name` is `keyword`, in any case.
+pub(super) fn has_keyword(element: Node, name: &str, keyword: &str) -> bool {
+    element.attribute(name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
 }

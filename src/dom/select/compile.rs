@@ -19,7 +19,7 @@ const MAX_BRACKETS: usize = 32;
 const MAX_COMBINATORS: usize = 256;
 
 pub(super) fn compile(css: &str) -> Result<Vec<Compound>, SelectorError> {
-    // Servo has a limit too, but `:is()` would forgive it and match nothing.
+    // Servo has a limit too, but inside `:is()` it drops the error, and the selector matches nothing.
     let too_deep = error::tokens(css).find(|token| token.depth > MAX_BRACKETS);
     if let Some(token) = too_deep {
         let cause = format!("brackets nest deeper than the limit of {MAX_BRACKETS}");
@@ -39,7 +39,7 @@ pub(super) fn compile(css: &str) -> Result<Vec<Compound>, SelectorError> {
 #[derive(Default)]
 struct Compiler {
     questions: u32,
-    /// The combinators that lead to the compound in hand.
+    /// How many combinators lead to the compound that is being compiled.
     depth: usize,
 }
 
@@ -55,8 +55,9 @@ impl Compiler {
         list.iter().map(chain).collect()
     }
 
-    /// The compound that `components` start with, and all that follow as one of its conditions. They
-    /// come from right to left, or in the argument of `:has()`, `forward`.
+    /// Compiles the compound that `components` start with. Whatever follows its combinator becomes
+    /// one of its conditions. Components come from right to left, except in the argument of
+    /// `:has()`, where `forward` is true.
     fn chain(
         &mut self,
         components: &mut dyn Iterator<Item = &Component<Grammar>>,
@@ -147,7 +148,7 @@ impl Compiler {
                 Condition::Nth(*of.nth_data(), self.list(of.selectors())?, self.question())
             }
             Component::NonTSPseudoClass(class) => self.pseudo_class(&class.meaning)?,
-            // Pseudo-elements, shadow trees, `|name`, and what `:is()` has forgiven.
+            // Pseudo-elements, shadow trees, `|name`, and the invalid selectors that `:is()` allows.
             _ => Condition::NEVER,
         })
     }

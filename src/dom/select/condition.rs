@@ -59,7 +59,8 @@ pub(super) enum Axis {
 impl Condition {
     pub(super) const NEVER: Self = Self::Any(Vec::new());
 
-    /// Those that read the element's record come first, then its attributes, then other nodes.
+    /// A rank by which to order the tests: the element's own record is the cheapest to read, then
+    /// its attributes, then other nodes.
     pub(super) fn cost(&self) -> u8 {
         match self {
             Self::Name(_) | Self::Namespace(_) | Self::Root | Self::Scope | Self::CustomName => 0,

@@ -1,7 +1,7 @@
 //! Why a selector was refused, and where.
 //!
-//! Servo's errors have no place. It is found as the first token after which nothing could make the
-//! selector valid.
+//! Servo's errors have no offset, so we find one: that of the first token after which nothing could
+//! make the selector valid.
 
 use std::fmt;
 
@@ -75,7 +75,8 @@ impl SelectorError {
     }
 }
 
-/// The first pseudo-class that browsers know and we do not. `:is()` would forgive it and match nothing.
+/// An error for the first pseudo-class that browsers know and we do not. It is sought before parsing,
+/// because inside `:is()` an unknown one is no error, and would silently match nothing.
 pub(super) fn unsupported(css: &str) -> Option<SelectorError> {
     tokens(css).find_map(|TokenStart { offset, .. }| {
         let mut parser = cssparser::Parser::new(css[offset..].strip_prefix(':')?);
@@ -124,7 +125,7 @@ fn advice(kind: &ParseErrorKind<Fault>, before: &str, rest: &str) -> &'static st
     }
 }
 
-/// Keeps control characters from a terminal, and each character in its column.
+/// Puts a space for each control character, so that a terminal obeys none and the columns stay.
 fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use rustc_hash::FxHashMap;
 
-use super::language::has_keyword;
+use super::attribute::has_keyword;
 use crate::Namespace;
 use crate::dom::{Document, Edge, Element, Node, NodeId, selected_content};
 
@@ -80,7 +80,7 @@ struct Tree<'d> {
     open_forms: Vec<Node<'d>>,
     open_selects: Vec<Select<'d>>,
     default_buttons: HashMap<Node<'d>, Node<'d>>,
-    /// By form and name. A radio button without a name stands for its own form.
+    /// By form and name. A radio button without a name is a group by itself, so it is its own key.
     radio_groups: HashMap<(Option<Node<'d>>, Cow<'d, str>), Vec<Node<'d>>>,
 }
 

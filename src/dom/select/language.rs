@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::attribute::has_keyword;
 use crate::Namespace;
 use crate::dom::{Edge, Element, Node, NodeKind};
 
@@ -18,10 +19,6 @@ pub(super) fn of_pragma(root: Node) -> Option<Box<str>> {
     let metas = root.descendants().filter(|it| it.is_html(Element::Meta));
     let pragmas = metas.filter(|&meta| has_keyword(meta, "http-equiv", "content-language"));
     pragmas.filter_map(|meta| meta.attribute("content")).last().map(Box::from)
-}
-
-pub(super) fn has_keyword(element: Node, name: &str, keyword: &str) -> bool {
-    element.attribute(name).is_some_and(|value| value.eq_ignore_ascii_case(keyword))
 }
 
 /// [Extended filtering](https://www.rfc-editor.org/rfc/rfc4647#section-3.3.2): `de-DE` covers

@@ -12,9 +12,10 @@ use selectors::parser::NthSelectorData;
 
 use super::condition::{Axis, Compound, Condition};
 use super::memo::{Memo, Question};
-use super::{Selector, forms, language, page_state};
+use super::selector::Selector;
+use super::{forms, language, page_state};
 use crate::Namespace;
-use crate::dom::{Edge, Element, Node, NodeKind};
+use crate::dom::{Document, Edge, Element, Node, NodeKind};
 
 /// Up to this place, counting an element's siblings is cheaper than numbering them all.
 const FEW_SIBLINGS: i32 = 8;
@@ -53,6 +54,13 @@ fn next(node: Node) -> Option<Node> {
     node.next_siblings().find(is_element)
 }
 
+impl Selector {
+    /// A matcher for testing many nodes of `document`. `:scope` means the root element.
+    pub fn matcher<'d>(&self, document: &'d Document<'d>) -> Matcher<'_, 'd> {
+        Matcher::new(self, document.root())
+    }
+}
+
 impl<'s, 'd> Matcher<'s, 'd> {
     #[inline]
     pub(super) fn new(selector: &'s Selector, scope: Node<'d>) -> Self {
@@ -69,7 +77,7 @@ impl<'s, 'd> Matcher<'s, 'd> {
     }
 
     pub(super) fn matches_element(&mut self, element: Node<'d>) -> bool {
-        self.any(&self.selector.0.list, element)
+        self.any(self.selector.compounds(), element)
     }
 
     #[inline]
@@ -147,8 +155,8 @@ impl<'s, 'd> Matcher<'s, 'd> {
         self.nearest(question, Some(element), Node::parent, |_, node| own(node))
     }
 
-    /// The first answer that `test` gives on the way from `first`, or `false`. It is kept for each
-    /// node that was passed.
+    /// Goes from `first` by `step` until `test` gives an answer, and returns that, or `false` if it
+    /// gives none. The answer is kept for each node that was tested.
     #[inline]
     fn nearest(
         &mut self,
@@ -170,7 +178,8 @@ impl<'s, 'd> Matcher<'s, 'd> {
         answer
     }
 
-    /// The answer is kept for each element that was entered, and none is entered again.
+    /// Whether an element inside `top` matches `other`. The answer is kept for each element that was
+    /// searched, so that none is searched twice.
     fn has_descendant(&mut self, other: &Compound, question: Question, top: Node<'d>) -> bool {
         let mut edges = top.traverse();
         while let Some(edge) = edges.next() {
