@@ -1,5 +1,6 @@
 //! A [WHATWG HTML tokenizer](https://html.spec.whatwg.org/multipage/parsing.html#tokenization): a
-//! browser's tokens at gigabytes a second, borrowed from the input, in safe Rust.
+//! browser's tokens at gigabytes a second, borrowed from the input, in safe Rust. It also builds a
+//! browser's tree, as a [`dom::Document`], and searches it with CSS selectors.
 //!
 //! ```
 //! use tagsift::{Token, Tokenizer};

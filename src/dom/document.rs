@@ -25,7 +25,7 @@ pub struct Document<'a> {
     pub(super) quirks_mode: QuirksMode,
     pub(super) scripting: bool,
     #[cfg(feature = "select")]
-    pub(super) page_state: super::select::PageState,
+    pub(super) page_state: super::page_state::PageState,
 }
 
 /// A node of a [`Document`]. Two are equal if they are the same node of the same document.

@@ -28,6 +28,8 @@ mod foreign_names;
 mod html;
 mod navigation;
 mod node;
+#[cfg(feature = "select")]
+mod page_state;
 mod parser;
 mod reorder;
 #[cfg(feature = "select")]

@@ -1,6 +1,7 @@
 //! The `tagsift` command: arguments and output. It is a library so that the Python package can
 //! install the same command.
 
+mod bulk;
 mod check;
 mod completions;
 mod document;

@@ -1,11 +1,11 @@
 //! `tagsift markdown`.
 
 use clap::Args;
-use tagsift_extract::{Format, Options};
+use tagsift_extract::Format;
 
 use crate::Failure;
-use crate::extract::Bulk;
-use crate::omissions::Omissions;
+use crate::bulk::Bulk;
+use crate::omissions::{MarkdownOmissions, Omissions};
 
 /// Print each page as Markdown, with an empty line after it
 #[derive(Args)]
@@ -19,7 +19,7 @@ pub(crate) struct Markdown {
     main: bool,
 
     #[command(flatten)]
-    style: Style,
+    markdown: MarkdownOmissions,
 
     #[command(flatten)]
     omissions: Omissions,
@@ -28,27 +28,9 @@ pub(crate) struct Markdown {
     bulk: Bulk,
 }
 
-#[derive(Args)]
-pub(crate) struct Style {
-    /// In Markdown, write only the text of a link
-    #[arg(long)]
-    no_links: bool,
-
-    /// In Markdown, leave images out
-    #[arg(long)]
-    no_images: bool,
-}
-
-impl Style {
-    pub(crate) fn apply(&self, mut options: Options) -> Options {
-        (options.no_links, options.no_images) = (self.no_links, self.no_images);
-        options
-    }
-}
-
 impl Markdown {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let format = if self.main { Format::MainMarkdown } else { Format::Markdown };
-        self.bulk.run(format, self.style.apply(self.omissions.options()?))
+        self.bulk.run(format, self.markdown.apply(self.omissions.options()?))
     }
 }

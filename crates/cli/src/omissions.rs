@@ -28,3 +28,21 @@ impl Omissions {
         Ok(options)
     }
 }
+
+#[derive(Args)]
+pub(crate) struct MarkdownOmissions {
+    /// In Markdown, write only the text of a link
+    #[arg(long)]
+    no_links: bool,
+
+    /// In Markdown, leave images out
+    #[arg(long)]
+    no_images: bool,
+}
+
+impl MarkdownOmissions {
+    pub(crate) fn apply(&self, mut options: Options) -> Options {
+        (options.no_links, options.no_images) = (self.no_links, self.no_images);
+        options
+    }
+}

@@ -4,7 +4,7 @@ use clap::Args;
 use tagsift_extract::{Format, Part, Selection, Selector};
 
 use crate::Failure;
-use crate::extract::Bulk;
+use crate::bulk::Bulk;
 use crate::omissions::Omissions;
 
 /// Print the HTML, the text or an attribute of each match of a CSS selector

@@ -6,10 +6,10 @@
 use selectors::parser::NthSelectorData;
 
 use super::attribute::AttributeTest;
-use super::forms::FormState;
 use super::memo::Question;
 use crate::Namespace;
 use crate::dom::Element;
+use crate::dom::page_state::FormState;
 
 /// What one element must be.
 #[derive(Default)]

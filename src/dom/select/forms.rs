@@ -3,37 +3,27 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use rustc_hash::FxHashMap;
-
 use super::attribute::has_keyword;
 use crate::Namespace;
-use crate::dom::{Document, Edge, Element, Node, NodeId, selected_content};
+use crate::dom::page_state::{FormState, FormStates};
+use crate::dom::{Document, Edge, Element, Node, selected_content};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum FormState {
-    /// The last checked radio button of its group, or a selected option.
-    Checked,
-    /// A radio button of a group in which none is checked.
-    InUncheckedGroup,
-    /// The first submit button of its form.
-    DefaultButton,
+pub(super) fn state(control: Node) -> Option<FormState> {
+    let document = control.document();
+    *document.page_state.forms.get_or_init(|| Forms::of(document).0).get(&control.index)?
 }
 
-/// The state of every control of a document.
-#[derive(Clone, Default)]
-pub(super) struct Forms(FxHashMap<NodeId, Option<FormState>>);
+/// Gathers the state of every control of a document.
+#[derive(Default)]
+struct Forms(FormStates);
 
 impl Forms {
     /// A template's content and a removed node are trees of their own.
-    pub(super) fn of(document: &Document) -> Self {
+    fn of(document: &Document) -> Self {
         let mut forms = Self::default();
         let nodes = (0..document.node_count() as u32).map(|index| document.at(index));
         nodes.filter(|node| node.parent().is_none()).for_each(|root| forms.read_tree(root));
         forms
-    }
-
-    pub(super) fn state(&self, control: Node) -> Option<FormState> {
-        *self.0.get(&control.id())?
     }
 
     fn read_tree(&mut self, root: Node) {
@@ -49,9 +39,9 @@ impl Forms {
                 Edge::Open(node) => match node.element() {
                     Element::Form => tree.open_forms.push(node),
                     Element::Select => tree.open_selects.push(Select::new(node)),
-                    Element::Option => _ = self.0.insert(node.id(), tree.option(node)),
+                    Element::Option => _ = self.0.insert(node.index, tree.option(node)),
                     Element::Input | Element::Button => {
-                        _ = self.0.insert(node.id(), tree.control(node))
+                        _ = self.0.insert(node.index, tree.control(node))
                     }
                     _ => {}
                 },
@@ -64,10 +54,10 @@ impl Forms {
         }
         for group in tree.radio_groups.values() {
             match group.iter().rfind(|radio| radio.attribute("checked").is_some()) {
-                Some(radio) => _ = self.0.insert(radio.id(), Some(FormState::Checked)),
+                Some(radio) => _ = self.0.insert(radio.index, Some(FormState::Checked)),
                 None => self
                     .0
-                    .extend(group.iter().map(|it| (it.id(), Some(FormState::InUncheckedGroup)))),
+                    .extend(group.iter().map(|it| (it.index, Some(FormState::InUncheckedGroup)))),
             }
         }
     }

@@ -7,7 +7,7 @@ use crate::Namespace;
 use crate::dom::{Edge, Element, Node, NodeKind};
 
 /// The [language](https://html.spec.whatwg.org/multipage/dom.html#language) that an element declares.
-pub(super) fn declared(node: Node<'_>) -> Option<Cow<'_, str>> {
+fn declared(node: Node<'_>) -> Option<Cow<'_, str>> {
     match node.namespace()? {
         Namespace::Html => node.attribute("lang"),
         _ => node.attribute("xml:lang").or_else(|| node.attribute("lang")),
@@ -15,7 +15,7 @@ pub(super) fn declared(node: Node<'_>) -> Option<Cow<'_, str>> {
 }
 
 /// The language of the last `<meta http-equiv=content-language>`.
-pub(super) fn of_pragma(root: Node) -> Option<Box<str>> {
+fn of_pragma(root: Node) -> Option<Box<str>> {
     let metas = root.descendants().filter(|it| it.is_html(Element::Meta));
     let pragmas = metas.filter(|&meta| has_keyword(meta, "http-equiv", "content-language"));
     pragmas.filter_map(|meta| meta.attribute("content")).last().map(Box::from)
@@ -92,4 +92,17 @@ fn starts_right_to_left(text: &str) -> Option<bool> {
         first,
         0x590..=0x8FF | 0x200F | 0xFB1D..=0xFDFF | 0xFE70..=0xFEFF | 0x10800..=0x10FFF | 0x1E800..=0x1EFFF
     ))
+}
+
+/// The language of a node that does not inherit it.
+pub(super) fn own(node: Node<'_>) -> Option<Cow<'_, str>> {
+    if node.kind() != NodeKind::Document {
+        return declared(node);
+    }
+    node.document()
+        .page_state
+        .language
+        .get_or_init(|| of_pragma(node))
+        .as_deref()
+        .map(Cow::Borrowed)
 }

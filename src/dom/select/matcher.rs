@@ -13,7 +13,7 @@ use selectors::parser::NthSelectorData;
 use super::condition::{Axis, Compound, Condition};
 use super::memo::{Memo, Question};
 use super::selector::Selector;
-use super::{forms, language, page_state};
+use super::{forms, language};
 use crate::Namespace;
 use crate::dom::{Document, Edge, Element, Node, NodeKind};
 
@@ -110,9 +110,9 @@ impl<'s, 'd> Matcher<'s, 'd> {
                 self.related(*axis, other, *question, element)
             }
             Condition::Nth(nth, of, question) => self.nth(nth, of, *question, element),
-            Condition::Form(state) => page_state::form_state(element) == Some(*state),
+            Condition::Form(state) => forms::state(element) == Some(*state),
             Condition::Language(ranges, question) => self.inherited(*question, element, |node| {
-                let tag = page_state::own_language(node)?;
+                let tag = language::own(node)?;
                 Some(ranges.iter().any(|range| language::is_in_range(&tag, range)))
             }),
             Condition::RightToLeft(question) => {

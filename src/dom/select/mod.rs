@@ -13,12 +13,10 @@ mod grammar;
 mod language;
 mod matcher;
 mod memo;
-mod page_state;
 mod pseudo_class;
 mod search;
 mod selector;
 
 pub use error::SelectorError;
 pub use matcher::Matcher;
-pub(super) use page_state::PageState;
 pub use selector::Selector;

@@ -1,7 +1,7 @@
 //! [HTML's pseudo-classes](https://html.spec.whatwg.org/multipage/semantics-other.html#pseudo-classes)
 //! on a page that has just been loaded, without scripts. Most are defined by other selectors.
 
-use super::forms::FormState;
+use crate::dom::page_state::FormState;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Meaning {
