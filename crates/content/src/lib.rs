@@ -14,7 +14,6 @@
 
 #[cfg(feature = "url")]
 mod base;
-mod byte_set;
 mod element;
 mod link;
 mod main_content;
@@ -23,6 +22,7 @@ mod metadata;
 mod node_set;
 mod options;
 mod shadow;
+mod simd;
 mod style;
 mod table;
 mod text;

@@ -5,7 +5,7 @@
 
 use ada_url::Url;
 
-use crate::byte_set::ByteSet;
+use crate::simd::Search;
 
 /// The lengths of the parts of an `http` or `https` base that relative URLs keep.
 #[derive(Clone, Debug)]
@@ -33,9 +33,9 @@ impl Prefixes {
 }
 
 /// The bytes that some part of a URL percent-encodes, drops or reads as a slash.
-static CHANGING: ByteSet = ByteSet::controls_and(b" \"<>\\^`{}\x7F").with_non_ascii();
+static CHANGING: Search = Search::controls_and(b" \"<>\\^`{}\x7F").with_non_ascii();
 /// Those, `'`, which only queries percent-encode, and `%`, which may spell a dot.
-static NOTABLE: ByteSet = ByteSet::controls_and(b" \"<>\\^`{}\x7F'%").with_non_ascii();
+static NOTABLE: Search = Search::controls_and(b" \"<>\\^`{}\x7F'%").with_non_ascii();
 
 /// Appends the URL that `written` stands for to `out`, or declines by returning false.
 /// `written` has no white space around it.

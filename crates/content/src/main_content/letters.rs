@@ -4,30 +4,16 @@
 
 use std::ops::Range;
 
-use fearless_simd::{prelude::*, u8x64};
+use crate::simd::{Chunk, Simd, padded};
 
 /// A word is known by this many bytes at most, so `comments` and `commentlist` are one word.
 const STEM: u32 = 6;
 
 /// The 64 bytes from `start` on, and the mask of those that lie before `end`.
 #[inline(always)]
-fn load<S: Simd>(simd: S, bytes: &[u8], Range { start, end }: Range<usize>) -> (u8x64<S>, u64) {
+fn load<S: Simd>(simd: S, bytes: &[u8], Range { start, end }: Range<usize>) -> (Chunk<S>, u64) {
     let within = if end - start < 64 { (1 << (end - start)) - 1 } else { u64::MAX };
-    (u8x64::from_slice(simd, &padded::<64>(&bytes[start..])), within)
-}
-
-#[inline(always)]
-fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
-    bytes.first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; N];
-        padded[..bytes.len()].copy_from_slice(bytes);
-        padded
-    })
-}
-
-#[inline(always)]
-fn between<S: Simd>(block: u8x64<S>, low: u8, high: u8) -> u64 {
-    (block - low).simd_le(high - low).to_bitmask()
+    (Chunk::load(simd, &bytes[start..]), within)
 }
 
 #[derive(Clone, Copy, Default)]
@@ -46,15 +32,14 @@ pub(super) fn count<S: Simd>(simd: S, bytes: &[u8], range: Range<usize>) -> Coun
     let mut counts = Counts::default();
     let mut start = range.start;
     while start < range.end {
-        let (block, within) = load(simd, bytes, start..range.end);
+        let (chunk, within) = load(simd, bytes, start..range.end);
         let ones = |mask: u64| (mask & within).count_ones();
         // U+3000 to U+303F start with E3 80, and the full-width forms with EF.
-        let wide_stops = block.simd_eq(0xe3).to_bitmask() & block.simd_eq(0x80).to_bitmask() >> 1;
-        let stops = block.simd_eq(b',') | block.simd_eq(b'.') | block.simd_eq(b'?');
-        counts.size += ones(!between(block, 0x80, 0xbf)) + 2 * ones(between(block, 0xe3, 0xed));
-        counts.stops += ones((stops | block.simd_eq(0xef)).to_bitmask() | wide_stops);
-        counts.digits += ones(between(block, b'0', b'9'));
-        counts.capitals += ones(between(block, b'A', b'Z'));
+        let wide_stops = chunk.equal(0xe3) & chunk.equal(0x80) >> 1;
+        counts.size += ones(!chunk.between(0x80, 0xbf)) + 2 * ones(chunk.between(0xe3, 0xed));
+        counts.stops += ones(chunk.any_of(*b",.?\xef") | wide_stops);
+        counts.digits += ones(chunk.between(b'0', b'9'));
+        counts.capitals += ones(chunk.between(b'A', b'Z'));
         start += 64;
     }
     counts
@@ -72,9 +57,9 @@ pub(super) fn stem(bytes: &[u8], length: u32) -> u64 {
 /// capital after a small letter starts one: `mainNav_2` is `main` and `nav`.
 #[inline(always)]
 pub(super) fn stems<S: Simd>(simd: S, bytes: &[u8], range: Range<usize>) -> Stems<'_> {
-    let (block, within) = load(simd, bytes, range.clone());
-    let (small, capital) = (between(block, b'a', b'z'), between(block, b'A', b'Z'));
-    let letters = (small | capital | block.simd_ge(0x80).to_bitmask()) & within;
+    let (chunk, within) = load(simd, bytes, range.clone());
+    let (small, capital) = (chunk.between(b'a', b'z'), chunk.between(b'A', b'Z'));
+    let letters = (small | capital | chunk.non_ascii()) & within;
     let inner = letters & letters << 1 & !(capital & small << 1);
     Stems { bytes: &bytes[range.start..], starts: letters & !inner & inner >> 1, inner }
 }

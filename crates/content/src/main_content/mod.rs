@@ -1,13 +1,12 @@
 //! Main content: the page without its menus, notices, comments and other boilerplate.
 //!
-//! The walk cuts the text into blocks (`outline`). Boosted trees (`forest`) score each block by
+//! The walk cuts the text into blocks (`outline`). Boosted trees (`simd::forest`) score each block by
 //! its `features`, and a second pass scores it again by what the first made of its surroundings.
 //! Then `rules` choose whole blocks. docs/main-content.md has the method and the scores.
 //!
 //! Every step takes time in proportion to the number of blocks and elements.
 
 mod features;
-mod forest;
 mod head;
 mod letters;
 mod lexicon;
@@ -24,9 +23,9 @@ mod wholes;
 
 use std::fmt;
 
-use fearless_simd::{Level, Simd, dispatch};
 use tagsift::dom::{Element, Node};
 
+use crate::simd::{Simd, at_best_level};
 use crate::{NodeSet, Options, TooLong, markdown};
 use model::Model;
 use outline::Outline;
@@ -81,7 +80,7 @@ impl<'d, 'o> MainContent<'d, 'o> {
         if outline.is_cut() {
             return Self { node, options, outline: None, kept: Vec::new() };
         }
-        let kept = dispatch!(Level::new(), simd => choose(simd, &outline, model));
+        let kept = at_best_level!(simd => choose(simd, &outline, model));
         Self { node, options: shown, outline: Some(outline), kept }
     }
 
@@ -152,8 +151,8 @@ impl fmt::Debug for MainContent<'_, '_> {
 fn choose<S: Simd>(simd: S, outline: &Outline<'_>, model: &Model) -> Vec<bool> {
     let page = Page::new(simd, outline, &model.lexicon);
     let mut table = features::first(&page);
-    let first = forest::score(simd, &model.first, &table);
+    let first = table.scores(simd, &model.first);
     features::second(&mut table, &page, &first);
-    let second = forest::score(simd, &model.second, &table);
+    let second = table.scores(simd, &model.second);
     rules::apply(&page, &second)
 }

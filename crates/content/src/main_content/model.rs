@@ -7,8 +7,8 @@
 
 use std::sync::LazyLock;
 
-use super::forest::Tree;
 use super::lexicon::{Lexicon, Weights};
+use crate::simd::forest::Tree;
 
 pub(super) static SHIPPED: LazyLock<Model> =
     LazyLock::new(|| Model::read(include_bytes!("model.bin")).expect("the trainer wrote the file"));

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
 use tagsift::dom::{Element, Node};
 
 use super::letters::stems;
 use super::lexicon::{Lexicon, SCALE, Vocabulary};
 use super::marks::{self, Marks};
 use super::outline::Outline;
+use crate::simd::Simd;
 
 /// What a parent's names count for in the near score, beside its child's.
 pub(super) const NEAR_DECAY: f32 = 0.5;

@@ -3,13 +3,12 @@
 
 use std::ops::Range;
 
-use fearless_simd::Simd;
-
 use super::head::{self, Echo, Head};
 use super::letters::{self, Counts};
 use super::lexicon::{self, Lexicon, Vocabulary};
 use super::names::{Lineage, lineages, mix};
 use super::outline::Outline;
+use crate::simd::Simd;
 
 /// Two blocks or more that are all of an element's. The first is the page, and is its own parent.
 pub(super) struct Group {

@@ -1,7 +1,9 @@
 //! Features as the trees read them: a column for each, with a byte for each block.
 
-/// A column's length is a multiple of this.
-pub(super) const LANES: usize = 64;
+use std::slice::ChunksExact;
+
+use crate::simd::Simd;
+use crate::simd::forest::{self, LANES, Tree};
 
 pub(super) struct Table {
     rows: usize,
@@ -26,8 +28,14 @@ impl Table {
         self.rows
     }
 
-    pub(super) fn columns(&self) -> impl Iterator<Item = &[u8]> {
+    pub(super) fn columns(&self) -> ChunksExact<'_, u8> {
         self.bytes.chunks_exact(self.stride)
+    }
+
+    /// The log-odds that each block is main content.
+    #[inline(always)]
+    pub(super) fn scores<S: Simd>(&self, simd: S, trees: &[Tree]) -> Vec<f32> {
+        forest::score(simd, trees, self.rows(), &self.columns())
     }
 
     /// Adds a column, and returns its number.

@@ -1,6 +1,5 @@
 //! What `tools/main-content` needs to train a model. Any release may change it.
 
-use fearless_simd::{Level, dispatch};
 use tagsift::dom::Node;
 
 use super::head::Head;
@@ -9,8 +8,9 @@ pub use super::model::Model;
 use super::names::{NEAR_DECAY, Names, tag_stem};
 use super::outline::Outline;
 use super::page::{Page, hints, opening};
-use super::{MainContent, features, forest};
+use super::{MainContent, features};
 use crate::Options;
+use crate::simd::at_best_level;
 
 /// A block's text, and the words that the lexicon is asked for.
 pub struct Block {
@@ -36,18 +36,18 @@ pub fn words(node: Node<'_>) -> (Vec<Block>, Vec<Element>, Vec<(u64, f32)>) {
     let names = Names::new(&outline);
     let blocks = outline.blocks.iter().map(|block| Block {
         text: outline.text_of(block).to_owned(),
-        opening: dispatch!(Level::new(), simd => opening(simd, &outline.text, block.bytes.clone()).collect()),
+        opening: at_best_level!(simd => opening(simd, &outline.text, block.bytes.clone()).collect()),
         element: block.holder as usize,
     });
     let elements = outline.holders.iter().enumerate().map(|(index, holder)| {
         let mut stems = vec![tag_stem(holder.node)];
-        dispatch!(Level::new(), simd => stems.extend(names.stems(simd, index)));
+        at_best_level!(simd => stems.extend(names.stems(simd, index)));
         let lineage = std::iter::successors(Some((index, 1.0)), |&(index, weight)| {
             Some((outline.holders[index].parent as usize, weight * NEAR_DECAY))
         });
         Element { names: stems, lineage: lineage.take_while(|&(index, _)| index > 0).collect() }
     });
-    let hints = dispatch!(Level::new(), simd => hints(simd, &Head::new(node)));
+    let hints = at_best_level!(simd => hints(simd, &Head::new(node)));
     (blocks.collect(), elements.collect(), hints.into_iter().map(|stem| (stem, HINT)).collect())
 }
 
@@ -55,11 +55,11 @@ pub fn words(node: Node<'_>) -> (Vec<Block>, Vec<Element>, Vec<(u64, f32)>) {
 /// for that pass, those of the second.
 pub fn features(node: Node<'_>, model: &Model) -> Vec<(&'static str, Vec<u8>)> {
     let (outline, _) = Outline::new(node, Options::new());
-    let table = dispatch!(Level::new(), simd => {
+    let table = at_best_level!(simd => {
         let page = Page::new(simd, &outline, &model.lexicon);
         let mut table = features::first(&page);
         if !model.first.is_empty() {
-            let scores = forest::score(simd, &model.first, &table);
+            let scores = table.scores(simd, &model.first);
             features::second(&mut table, &page, &scores);
         }
         table

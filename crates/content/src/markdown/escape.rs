@@ -2,16 +2,21 @@
 
 use std::fmt::Write;
 
-use crate::byte_set::ByteSet;
+use crate::simd::Search;
 
-static IN_TEXT: ByteSet = ByteSet::controls_and(b"\\*_[]<`|~&$");
-static IN_URL: ByteSet = ByteSet::controls_and(b"\\() <>`|&\x7F");
+static IN_TEXT: Search = Search::controls_and(b"\\*_[]<`|~&$");
+static IN_URL: Search = Search::controls_and(b"\\() <>`|&\x7F");
 
-/// Copies `text`, but for the bytes in `set`. For each of those, `special` gets its index.
+/// Copies `text`, but for the bytes that `search` finds. For each of those, `special` gets its index.
 #[inline(always)]
-fn copy(text: &str, set: &ByteSet, out: &mut String, mut special: impl FnMut(usize, &mut String)) {
+fn copy(
+    text: &str,
+    search: &Search,
+    out: &mut String,
+    mut special: impl FnMut(usize, &mut String),
+) {
     let mut start = 0;
-    while let Some(len) = set.find(&text[start..]) {
+    while let Some(len) = search.find(&text[start..]) {
         out.push_str(&text[start..start + len]);
         special(start + len, out);
         start += len + 1;

@@ -1,16 +1,19 @@
 //! Finds the first of some bytes in a short string, sixteen at a time.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16};
+use fearless_simd::{prelude::*, u8x16};
 
-/// Any ASCII bytes, with all of the others or none.
-pub(crate) struct ByteSet {
+use super::level::at_best_level;
+
+/// A search for some ASCII bytes, and either for all bytes above ASCII or for none. The bytes that
+/// it finds are its members.
+pub(crate) struct Search {
     members: [bool; 256],
     /// Under each low half, a bit for each high half with which it makes a member: `&` (0x26) is
     /// bit 2 in place 6.
     by_low_half: [u8; 16],
 }
 
-impl ByteSet {
+impl Search {
     /// The bytes below a space, and `more`.
     pub(crate) const fn controls_and(more: &[u8]) -> Self {
         let mut set = Self { members: [false; 256], by_low_half: [0; 16] };
@@ -24,7 +27,7 @@ impl ByteSet {
         set
     }
 
-    #[cfg(feature = "url")]
+    #[cfg(any(test, feature = "url"))]
     pub(crate) const fn with_non_ascii(mut self) -> Self {
         let mut byte = 0x80;
         while byte < self.members.len() {
@@ -41,7 +44,7 @@ impl ByteSet {
         if bytes.len() < 16 {
             return bytes.iter().position(|&byte| self.members[usize::from(byte)]);
         }
-        dispatch!(Level::new(), simd => self.find_in_vectors(simd, bytes))
+        at_best_level!(simd => self.find_in_vectors(simd, bytes))
     }
 
     #[inline(always)]
@@ -67,21 +70,28 @@ impl ByteSet {
     }
 }
 
-#[cfg(all(test, feature = "url"))]
+#[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn each_character_is_judged_at_each_place() {
-        let ascii = ByteSet::controls_and(b"&~\x7F");
-        let wide = ByteSet::controls_and(b"&~\x7F").with_non_ascii();
+    fn each_character_is_judged_at_each_place_and_level() {
+        let ascii = Search::controls_and(b"&~\x7F");
+        let wide = Search::controls_and(b"&~\x7F").with_non_ascii();
         for character in '\0'..='\u{100}' {
             let is_member = character < ' ' || "&~\x7F".contains(character);
             for (before, after) in (0..40).flat_map(|before| [(before, 0), (before, 17)]) {
                 let text = format!("{}{character}{}", "x".repeat(before), "y".repeat(after));
-                assert_eq!(ascii.find(&text), is_member.then_some(before), "{text:?}");
-                let is_member = is_member || !character.is_ascii();
-                assert_eq!(wide.find(&text), is_member.then_some(before), "{text:?}");
+                let is_wide_member = is_member || !character.is_ascii();
+                for (search, is_member) in [(&ascii, is_member), (&wide, is_wide_member)] {
+                    let expected = is_member.then_some(before);
+                    assert_eq!(search.find(&text), expected, "{text:?}");
+                    if text.len() >= 16 {
+                        crate::simd::level::at_each_level!(simd => {
+                            assert_eq!(search.find_in_vectors(simd, text.as_bytes()), expected);
+                        });
+                    }
+                }
             }
         }
     }

@@ -1,0 +1,62 @@
+//! Classifies 64 bytes at a time. Bit `i` of a mask stands for byte `i`.
+
+use fearless_simd::{prelude::*, u8x64};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Chunk<S: Simd>(u8x64<S>);
+
+impl<S: Simd> Chunk<S> {
+    /// The first 64 of `bytes`, with zeros for those that are lacking.
+    #[inline(always)]
+    pub(crate) fn load(simd: S, bytes: &[u8]) -> Self {
+        Self(u8x64::from_slice(simd, &padded::<64>(bytes)))
+    }
+
+    #[inline(always)]
+    pub(crate) fn equal(self, byte: u8) -> u64 {
+        self.0.simd_eq(byte).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub(crate) fn any_of(self, [a, b, c, d]: [u8; 4]) -> u64 {
+        (self.0.simd_eq(a) | self.0.simd_eq(b) | self.0.simd_eq(c) | self.0.simd_eq(d)).to_bitmask()
+    }
+
+    /// Both ends are included.
+    #[inline(always)]
+    pub(crate) fn between(self, low: u8, high: u8) -> u64 {
+        (self.0 - low).simd_le(high - low).to_bitmask()
+    }
+
+    #[inline(always)]
+    pub(crate) fn non_ascii(self) -> u64 {
+        self.0.simd_ge(0x80).to_bitmask()
+    }
+}
+
+/// The first `N` of `bytes`, with zeros for those that are lacking.
+#[inline(always)]
+pub(crate) fn padded<const N: usize>(bytes: &[u8]) -> [u8; N] {
+    bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut padded = [0; N];
+        padded[..bytes.len()].copy_from_slice(bytes);
+        padded
+    })
+}
+
+#[test]
+fn each_byte_is_classified_at_each_level() {
+    let bytes = Vec::from_iter(0..=255_u8);
+    for rest in (0..bytes.len()).map(|start| &bytes[start..]) {
+        let mask = |test: fn(u8) -> bool| {
+            rest.iter().take(64).rev().fold(0, |mask, &byte| mask << 1 | u64::from(test(byte)))
+        };
+        super::level::at_each_level!(simd => {
+            let chunk = Chunk::load(simd, rest);
+            assert_eq!(chunk.equal(0xe3), mask(|byte| byte == 0xe3));
+            assert_eq!(chunk.any_of(*b",.?\xef"), mask(|byte| b",.?\xef".contains(&byte)));
+            assert_eq!(chunk.between(b'a', 0xbf), mask(|byte| (b'a'..=0xbf).contains(&byte)));
+            assert_eq!(chunk.non_ascii(), mask(|byte| !byte.is_ascii()));
+        });
+    }
+}
