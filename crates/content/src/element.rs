@@ -2,9 +2,9 @@
 //! [style sheet](https://html.spec.whatwg.org/multipage/rendering.html), and by its own attributes.
 
 use tagsift::Namespace;
-use tagsift::dom::{Element, Node};
+use tagsift::dom::{Element, Node, NodeKind};
 
-use crate::style::{Display, Style};
+use crate::style::{Display, Style, WhiteSpace};
 
 /// What parts the next word from the last. Of several gaps in a row, the widest stays.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -39,16 +39,6 @@ impl Gap {
             Self::Space | Self::Line => true,
         }
     }
-}
-
-/// CSS's `white-space`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum WhiteSpace {
-    #[default]
-    Collapse,
-    /// Line feeds are kept, and the rest is collapsed.
-    KeepLines,
-    Keep,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -261,4 +251,15 @@ fn is_streamed(node: Node) -> bool {
     };
     let rows = || std::iter::successors(node.first_child(), |child| child.first_child()).take(2);
     is_segment(node) || node.is_html(Element::Table) && rows().any(is_segment)
+}
+
+/// Whether a word of the element's `class` passes `test`.
+pub(crate) fn has_class(node: Node, test: impl FnMut(&str) -> bool) -> bool {
+    node.attribute("class").is_some_and(|class| class.split_ascii_whitespace().any(test))
+}
+
+/// The text node of an element that holds nothing else.
+#[inline]
+pub(crate) fn only_text(node: Node<'_>) -> Option<Node<'_>> {
+    node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none())
 }

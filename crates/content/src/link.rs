@@ -5,9 +5,10 @@ use std::fmt;
 use tagsift::dom::{Element, Node, NodeKind};
 
 use crate::Options;
-use crate::element::{Content, Gap, Look, WhiteSpace};
+use crate::element::{Content, Gap, Look};
 use crate::options::Hidden;
 use crate::shadow::Slots;
+use crate::style::WhiteSpace;
 use crate::text::Line;
 use crate::walk::{Visitor, walk_once};
 use crate::writer::Writer;

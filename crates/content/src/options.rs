@@ -5,8 +5,9 @@ use std::fmt;
 use tagsift::dom::{Element, Node};
 
 use crate::NodeSet;
-use crate::element::{Look, WhiteSpace};
+use crate::element::Look;
 use crate::shadow::Slots;
+use crate::style::WhiteSpace;
 
 /// Makes the URLs of links and images absolute.
 pub trait Resolve {

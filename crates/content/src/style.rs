@@ -2,7 +2,15 @@
 
 use std::borrow::Cow;
 
-use crate::element::WhiteSpace;
+/// CSS's `white-space`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum WhiteSpace {
+    #[default]
+    Collapse,
+    /// Line feeds are kept, and the rest is collapsed.
+    KeepLines,
+    Keep,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Display {

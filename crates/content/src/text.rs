@@ -2,10 +2,11 @@
 
 use std::borrow::Cow;
 
-use tagsift::dom::{Node, NodeKind};
+use tagsift::dom::Node;
 
 use crate::Options;
-use crate::element::{Gap, WhiteSpace};
+use crate::element::{Gap, only_text};
+use crate::style::WhiteSpace;
 use crate::walk::{Visitor, walk, walk_once};
 use crate::writer::Writer;
 
@@ -75,12 +76,6 @@ impl Visitor<'_> for Line {
     fn text(&mut self, _: Node, text: &str, _: WhiteSpace) {
         self.0.push(text, WhiteSpace::Collapse);
     }
-}
-
-/// The text node of an element that holds nothing else.
-#[inline]
-pub(crate) fn only_text(node: Node<'_>) -> Option<Node<'_>> {
-    node.first_child().filter(|it| it.kind() == NodeKind::Text && it.next_sibling().is_none())
 }
 
 /// `text` with each run of HTML's white space made one space, and none at either end.

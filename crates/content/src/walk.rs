@@ -3,9 +3,10 @@
 use tagsift::Namespace;
 use tagsift::dom::{Edge, Element, Node, NodeId, NodeKind, Traverse};
 
-use crate::element::{Content, Gap, Look, WhiteSpace};
+use crate::element::{Content, Gap, Look};
 use crate::options::{Hidden, Options};
 use crate::shadow::{Slots, shadow_root};
+use crate::style::WhiteSpace;
 
 pub(crate) trait Visitor<'d> {
     /// Comes before `open`, after `close`, and in place of a `br` or of text that is blank.

@@ -1,6 +1,7 @@
 //! Lays out plain text: white space collapsed, and a line for each block.
 
-use crate::element::{Gap, WhiteSpace};
+use crate::element::Gap;
+use crate::style::WhiteSpace;
 
 /// A soft hyphen and a byte order mark. They are not drawn, and a search would miss their word.
 pub(crate) const UNSEEN: [char; 2] = ['\u{AD}', '\u{FEFF}'];

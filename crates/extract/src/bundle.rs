@@ -14,7 +14,7 @@ use crate::capture::Item;
 use crate::input::{Bundle, Fault, Meter, Stream};
 use crate::label::Label;
 use crate::reader::Reader;
-use crate::{Options, Problem, ProblemKind, Skip};
+use crate::{Options, ProblemKind, Skip};
 
 /// How many bundles may lie inside one another.
 const MAX_DEPTH: usize = 4;
@@ -126,7 +126,7 @@ impl<V: Visitor> Unpacker<'_, V> {
     }
 
     fn report(&mut self, fault: Fault, label: &Label) -> Result<(), V::Error> {
-        self.visitor.item(Item::Problem(Problem::of(fault, &label.source)))
+        self.visitor.item(Item::Problem(fault.in_source(&label.source)))
     }
 
     fn member(&mut self, bytes: Bytes<'_>, label: &Label) -> Outcome<V> {

@@ -28,6 +28,7 @@ mod escape;
 mod fields;
 mod format;
 mod json;
+mod media_type;
 mod page;
 mod record;
 mod selection;

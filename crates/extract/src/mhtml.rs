@@ -3,7 +3,7 @@
 use mailparse::{MailHeaderMap, ParsedMail};
 use memchr::memmem;
 
-use crate::page::is_html;
+use crate::media_type::is_html;
 
 /// The library keeps some bytes for each header line and more for each part, so a file is read only
 /// so far. Its page comes first.

@@ -5,8 +5,9 @@ use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use encoding_rs::Encoding;
+use tagsift::Selector;
 
-use crate::{Fields, InvalidValue, Page, Part, Selection, Selector};
+use crate::{Fields, InvalidValue, Page, Part, Selection};
 
 /// Settings for reading archives and files.
 #[derive(Clone, Debug)]

@@ -3,8 +3,6 @@
 use std::error::Error;
 use std::{fmt, io};
 
-use crate::input::Fault;
-
 /// The kinds of [`Problem`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -35,14 +33,11 @@ impl Problem {
     }
 
     pub(crate) fn unreadable(input: &str, cause: io::Error) -> Self {
-        Self {
-            cause: Some(cause),
-            ..Self::new(ProblemKind::Unreadable, input, None, "cannot read")
-        }
+        Self::new(ProblemKind::Unreadable, input, None, "cannot read").caused_by(Some(cause))
     }
 
-    pub(crate) fn of(Fault { kind, message, cause, .. }: Fault, input: &str) -> Self {
-        Self { kind, input: input.into(), offset: None, message, cause }
+    pub(crate) fn caused_by(self, cause: Option<io::Error>) -> Self {
+        Self { cause, ..self }
     }
 
     /// What kind of loss it is.

@@ -7,7 +7,7 @@ use crate::budget::Lease;
 use crate::capture::{Capture, Item, Known, Origin};
 use crate::input::{self, Bundle, Content, Hint, Stop, Stream};
 use crate::label::{Expect, Label, Name};
-use crate::page::{XHTML, is_html};
+use crate::media_type::{XHTML, is_html};
 use crate::warc::{self, Codings, Dialect, Framer, Purpose, Served};
 use crate::{Options, Page, Problem, ProblemKind, Skip, mhtml};
 

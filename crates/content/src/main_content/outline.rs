@@ -8,7 +8,8 @@ use std::ops::Range;
 use tagsift::dom::{Element, Node, NodeId};
 
 use crate::Options;
-use crate::element::{Gap, WhiteSpace};
+use crate::element::Gap;
+use crate::style::WhiteSpace;
 use crate::walk::{Visitor, walk};
 use crate::writer::Writer;
 

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use tagsift::dom::{Element, Node, NodeId, NodeKind};
 
 use super::blocks::Blocks;
-use super::{escape, has_class, listing, only_text};
-use crate::element::{Gap, Look, WhiteSpace};
+use super::{escape, listing};
+use crate::element::{Gap, Look, has_class, only_text};
+use crate::style::WhiteSpace;
 use crate::writer::Writer;
 
 /// Whether a `code` with this gap is drawn as a `pre` is.
@@ -169,7 +170,7 @@ fn is_unselectable_number(node: Node) -> bool {
         style.split("user-select:").skip(1).any(|it| it.trim_ascii_start().starts_with("none"))
     };
     node.attribute("style").is_some_and(|style| is_unselectable(&style))
-        && only_text(node).is_some_and(|text| text.trim_ascii().parse::<u32>().is_ok())
+        && only_text(node).is_some_and(|text| text.text().trim_ascii().parse::<u32>().is_ok())
 }
 
 fn names_line_numbers(class: &str) -> bool {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use tagsift::dom::{Element, Node, NodeKind};
 
-use super::has_class;
-use crate::element::{Look, WhiteSpace, is_code_block};
+use crate::element::{Look, has_class, is_code_block};
+use crate::style::WhiteSpace;
 
 /// How far a cell's first text may lie from its start, in nodes.
 const NEARBY: usize = 8;
@@ -23,10 +23,9 @@ pub(super) fn lines(table: Node<'_>) -> Option<Vec<Node<'_>>> {
         for gutter in elements(row).take_while(|&it| it != cell) {
             if let Some(text) = Some(short_text(gutter)?).filter(|text| !text.trim().is_empty()) {
                 let own: u32 = text.trim().parse().ok()?;
-                number
-                    .replace(own)
-                    .is_none_or(|last| own.checked_sub(last) == Some(1))
-                    .then_some(())?;
+                if number.replace(own).is_some_and(|last| own.checked_sub(last) != Some(1)) {
+                    return None;
+                }
             }
         }
         let mut inside = cell.children().filter(|child| !child.is_blank());

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use tagsift::Namespace;
 use tagsift::dom::{Element, Node, NodeKind};
 
-use super::{has_class, only_text};
+use crate::element::{has_class, only_text};
 
 pub(super) struct Formula {
     /// On one line, and not empty.
@@ -76,7 +76,8 @@ fn in_math_ml(math: Node) -> Option<Formula> {
         .find(|node| {
             node.name() == Some("annotation") && node.attribute("encoding").is_some_and(is_tex)
         });
-    let tex = annotation.and_then(only_text).or_else(|| math.attribute("data-latex"));
+    let tex =
+        annotation.and_then(only_text).map(Node::text).or_else(|| math.attribute("data-latex"));
     // LaTeXML and MediaWiki put TeX there. Others put words, which TeX seldom has two of in a row.
     let tex = tex.or_else(|| {
         math.attribute("alttext")
@@ -89,7 +90,7 @@ fn in_math_ml(math: Node) -> Option<Formula> {
 pub(super) fn in_script(node: Node) -> Option<Formula> {
     let kind = node.is_html(Element::Script).then(|| node.attribute("type"))??;
     let parameters = kind.strip_prefix("math/tex")?;
-    Formula::new(&only_text(node)?, parameters.contains("display"))
+    Formula::new(&only_text(node)?.text(), parameters.contains("display"))
 }
 
 /// TeX that a script has yet to draw, as Pandoc, Sphinx and MkDocs write it.

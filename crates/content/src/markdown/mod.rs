@@ -14,7 +14,6 @@ mod listing;
 mod math;
 mod table;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt;
 
@@ -29,7 +28,8 @@ use self::list::List;
 use self::math::{Formula, Math};
 use self::table::Table;
 use crate::Options;
-use crate::element::{Gap, WhiteSpace, is_code_block};
+use crate::element::{Gap, is_code_block};
+use crate::style::WhiteSpace;
 use crate::text::usual_len;
 use crate::walk::{Visitor, walk};
 use crate::writer::{Piece, pieces};
@@ -387,14 +387,4 @@ impl<'d> Markdown<'d, '_> {
         self.blocks.charge(self.resolved.len());
         (!self.resolved.is_empty() && escape::is_safe_url(&self.resolved)).then_some(())
     }
-}
-
-/// Whether a word of the element's `class` passes `test`.
-fn has_class(node: Node, test: impl FnMut(&str) -> bool) -> bool {
-    node.attribute("class").is_some_and(|class| class.split_ascii_whitespace().any(test))
-}
-
-/// The text of an element that holds nothing else.
-fn only_text(node: Node<'_>) -> Option<Cow<'_, str>> {
-    crate::text::only_text(node).map(Node::text)
 }

@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::{fmt, io};
 
-use crate::ProblemKind;
+use crate::{Problem, ProblemKind};
 
 /// Libraries pass an [`io::Error`] through, so it travels inside one. What they add themselves is
 /// thereby known to be damage, and not a failure to read.
@@ -47,6 +47,10 @@ impl Fault {
 
     pub(crate) fn cut(what: &str) -> Self {
         Self::new(ProblemKind::Damaged, format!("the {what} is cut short"))
+    }
+
+    pub(crate) fn in_source(self, source: &str) -> Problem {
+        Problem::new(self.kind, source, None, &self.message).caused_by(self.cause)
     }
 }
 

@@ -4,9 +4,9 @@ use tagsift::dom::Node;
 use tagsift::{Token, Tokenizer};
 use tagsift_content::collapse;
 
-use super::media_type;
 use crate::Metas;
 use crate::budget::{Budget, OverBudget};
+use crate::media_type::media_type;
 use crate::table::Table;
 
 const CDATA: &str = "<![CDATA[";

@@ -10,6 +10,7 @@ mod resolve;
 mod resources;
 mod robots;
 mod scrape;
+mod settings;
 mod start_tags;
 
 use std::borrow::Cow;
@@ -18,68 +19,17 @@ use encoding_rs::Encoding;
 pub use error::{PageError, TooManyUrls};
 use reading::Reading;
 pub use resolve::check_address;
+pub(crate) use settings::Delivery;
+pub use settings::Page;
 use tagsift::dom::{Document, Node, Parser};
-use tagsift::{ContentType, EncodingHints, Selector};
+use tagsift::{ContentType, EncodingHints};
 use tagsift_content::Base;
 
 use crate::budget::{Budget, Lease};
-use crate::{Field, Fields, Record, Selected, Selection, format, json};
-
-pub(crate) const XHTML: &str = "application/xhtml+xml";
+use crate::{Field, Fields, Record, Selected, format, json};
 
 /// Few real pages have a tree of more than this many times their size, and this many bytes besides.
 const USUAL_TREE: (usize, usize) = (6, 64 << 10);
-
-/// What is known of a page besides its content, and what to take from it. Start from
-/// `Page::default()`, because it will gain fields.
-///
-/// ```
-/// use tagsift_extract::{Fields, Page};
-///
-/// let page = Page {
-///     url: Some("https://example.com/"),
-///     content_type: Some("text/html; charset=windows-1252"),
-///     fields: Fields::LINK_URLS,
-///     ..Page::default()
-/// };
-/// let record = page.extract_bytes(b"<a href='/men\xFC?q=s\xFC\xDF'>")?;
-/// assert!(record.links.keys().eq(["https://example.com/men%C3%BC?q=s%FC%DF"]));
-/// # Ok::<(), tagsift_extract::PageError>(())
-/// ```
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Page<'a> {
-    /// Its absolute address. Without one, or an absolute `base`, relative URLs stay as written.
-    pub url: Option<&'a str>,
-    /// Its HTTP `Content-Type`, which may name its encoding and says whether it is XHTML.
-    pub content_type: Option<&'a str>,
-    /// Overrides the encoding that it declares. For text or a node, the encoding that it was in.
-    pub encoding: Option<&'static Encoding>,
-    /// The fields to fill. [`Fields::DEFAULT`] by default.
-    pub fields: Fields,
-    /// Keeps hidden text, apart from its neighbours.
-    pub keep_hidden: bool,
-    /// Leaves the matches out of all text and Markdown.
-    pub drop: Option<&'a Selector>,
-    /// What to put in `selected`. If there is any, that field is filled whatever `fields` says.
-    pub select: &'a [Selection],
-    /// In Markdown, a link is only its text.
-    pub no_links: bool,
-    /// Markdown has no images.
-    pub no_images: bool,
-}
-
-/// What an archive knows of a page besides its address and its type.
-#[derive(Default)]
-pub(crate) struct Delivery {
-    /// The encoding that the crawler found.
-    pub(crate) identified: Option<&'static Encoding>,
-    /// The `Location` of a redirect.
-    pub(crate) location: Option<String>,
-    /// The value of `Refresh`.
-    pub(crate) refresh: Option<String>,
-    /// The value of each `X-Robots-Tag`.
-    pub(crate) robots: Vec<String>,
-}
 
 impl Page<'_> {
     /// Extracts from text that is already decoded.
@@ -98,7 +48,7 @@ impl Page<'_> {
     /// `base` applies, and `html` is the node's own.
     ///
     /// ```
-    /// use tagsift::dom::{Document, Selector};
+    /// use tagsift::dom::{Document};
     /// use tagsift_extract::Page;
     ///
     /// let document = Document::parse("<a href=/>Home</a><main><a href=tea>Tea</a></main>")?;
@@ -242,24 +192,4 @@ fn parse<'a>(
         }
     }
     Err(budget.refusal().into())
-}
-
-/// A media type without its parameters, however badly they are written.
-pub(crate) fn media_type(content_type: &str) -> &str {
-    content_type.trim_ascii_start().split([';', ',', ' ', '\t', '\n']).next().unwrap_or_default()
-}
-
-/// Whether a `Content-Type` is that of HTML or XHTML. `None` if it does not say what the type is:
-/// <https://mimesniff.spec.whatwg.org/#determining-the-computed-mime-type-of-a-resource>.
-pub(crate) fn says_html(content_type: &str) -> Option<bool> {
-    let is_html = |kind: &str| ["text/html", XHTML].iter().any(|it| kind.eq_ignore_ascii_case(it));
-    match ContentType::parse(content_type).as_ref().map(ContentType::essence) {
-        Some("unknown/unknown" | "application/unknown") => None,
-        Some(essence) => Some(is_html(essence)),
-        None => is_html(media_type(content_type)).then_some(true),
-    }
-}
-
-pub(crate) fn is_html(content_type: &str) -> bool {
-    says_html(content_type) == Some(true)
 }

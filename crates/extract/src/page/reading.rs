@@ -8,7 +8,8 @@ use tagsift_content::{Base, LinkTexts, MainContent, NodeSet, Options, shadow_roo
 
 use super::elements::{self, Elements};
 use super::resolve::Resolver;
-use super::{Delivery, Page, PageError, links, metadata, resources, robots, scrape};
+use super::settings::{Delivery, Page};
+use super::{PageError, links, metadata, resources, robots, scrape};
 use crate::budget::{Budget, OverBudget};
 use crate::{Field, Fields, Record};
 

@@ -5,12 +5,15 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::WORK_SIZE;
 use crate::budget::Lease;
 use crate::capture::Item;
 use crate::reader::Reader;
 use crate::record::Value;
 use crate::{Counts, Format, Options, Problem, Record};
+
+/// About how many bytes of input make one job. Tiny for fuzzers, whose inputs are.
+#[allow(unexpected_cfgs, reason = "cargo-fuzz sets it")]
+pub(super) const WORK_SIZE: usize = if cfg!(fuzzing) { 256 } else { 512 << 10 };
 
 /// A worker gives up a job whose output passes this, so that memory stays bounded.
 pub(super) const MAX_OUTPUT: usize = 32 * WORK_SIZE;
@@ -29,7 +32,7 @@ pub(super) struct Task {
     /// Set once nobody wants the rest.
     pub(super) stopped: Arc<AtomicBool>,
     #[cfg(feature = "network")]
-    pub(super) client: std::sync::OnceLock<super::fetch::Client>,
+    pub(super) client: std::sync::OnceLock<super::client::Client>,
 }
 
 /// The default is for the thread that writes, and takes any page.

@@ -10,11 +10,12 @@ use std::mem;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
-use super::batch::{Batch, MAX_OUTPUT, Task};
-use super::inputs::{Found, Input, Opened};
+use super::batch::{Batch, MAX_OUTPUT, Task, WORK_SIZE};
+use super::error::RunError;
+use super::inputs::{Found, Input};
+use super::opened::Opened;
 use super::pieces::Pieces;
 use super::pool::{Pending, Pool};
-use super::{Event, RunError, WORK_SIZE};
 use crate::budget::Lease;
 use crate::bundle::{self, Visitor};
 use crate::capture::Item;
@@ -30,6 +31,16 @@ const FILE_COST: u64 = 4 << 10;
 const LARGE_ITEM: usize = 64 * WORK_SIZE;
 /// Pages wait for a worker in smaller numbers if they would take more than this.
 const MAX_WAITING: usize = 128 * WORK_SIZE;
+
+/// What a [`Run`](crate::Run) tells its caller on the way.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// Something was lost.
+    Problem(&'a Problem),
+    /// The counts so far.
+    Progress(&'a Counts),
+}
 
 /// What a [`Sink`] knows of an input.
 pub(super) enum Standing {

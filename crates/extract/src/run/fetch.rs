@@ -2,32 +2,28 @@
 //!
 //! A run has one connection at a time, and waits at least a second before it tries again.
 
-use std::collections::HashMap;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use ada_url::Url;
 use data_encoding::BASE64;
 use percent_encoding::percent_decode_str;
-use ureq::config::RedirectAuthHeaders;
 use ureq::http::Response;
-use ureq::tls::TlsConfig;
-use ureq::{Agent, Body, BodyReader, ResponseExt};
+use ureq::{Body, BodyReader, ResponseExt};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::address::without_credentials;
 use super::batch::Task;
-use super::inputs::Opened;
+use super::client::Client;
+use super::opened::Opened;
 use crate::ProblemKind;
 use crate::bundle::Bytes;
 use crate::input::{Fault, Meter, Metered};
 use crate::label::Label;
 use crate::warc::Served;
 
-const USER_AGENT: &str = concat!("tagsift/", env!("CARGO_PKG_VERSION"));
 /// How often it tries again without gaining a byte: about five minutes in all.
 const MAX_RETRIES: u32 = 10;
 /// The same for a host that has never answered, whose name may be wrong.
@@ -37,38 +33,6 @@ const MAX_BACKOFF: Duration = Duration::from_secs(60);
 const MAX_WAIT: Duration = Duration::from_secs(3600);
 /// To seek forward by up to this much, bytes are read and dropped.
 const MAX_SKIP: u64 = 4 << 20;
-
-/// What the downloads of one run share.
-pub(super) struct Client {
-    agent: Agent,
-    /// The origins that have answered, each with the time before which it wants no request.
-    heard: Mutex<HashMap<String, Instant>>,
-}
-
-impl Client {
-    fn new(timeout: Duration) -> Self {
-        #[allow(deprecated, reason = "the provider that replaces it takes minutes to compile")]
-        let provider = Arc::new(rustls::crypto::ring::default_provider());
-        let config = Agent::config_builder()
-            .user_agent(USER_AGENT)
-            // Ranges count the bytes as they are stored.
-            .accept_encoding("identity")
-            .http_status_as_error(false)
-            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
-            .max_idle_connections(2)
-            .timeout_resolve(Some(timeout))
-            .timeout_connect(Some(timeout))
-            .timeout_recv_response(Some(timeout))
-            .timeout_per_read(Some(timeout))
-            .timeout_per_write(Some(timeout))
-            .tls_config(TlsConfig::builder().unversioned_rustls_crypto_provider(provider).build());
-        Self { agent: config.build().new_agent(), heard: Mutex::default() }
-    }
-
-    fn heard(&self) -> MutexGuard<'_, HashMap<String, Instant>> {
-        self.heard.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
 
 /// What tells one version of a file from another.
 #[derive(Default)]

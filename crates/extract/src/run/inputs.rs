@@ -12,6 +12,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_128};
 
 use super::address::{self, without_credentials};
 use super::batch::Task;
+use super::opened::Opened;
 use crate::budget::Lease;
 use crate::bundle::Bytes;
 use crate::input::{self, Content, Hint, Meter, Metered};
@@ -26,13 +27,6 @@ pub(super) struct Input {
     /// The file, if it was handed over open.
     handle: Option<File>,
     canonical: OnceLock<PathBuf>,
-}
-
-/// The bytes of an input, and what is known of it once it is open.
-pub(super) struct Opened<'a> {
-    pub(super) bytes: Bytes<'a>,
-    pub(super) label: Label,
-    pub(super) meter: Meter,
 }
 
 impl Input {
@@ -86,7 +80,7 @@ impl Input {
             Bytes::Seekable(Box::new(Metered(file, meter.clone())))
         } else if self.is_url() {
             let url = self.path.to_string_lossy();
-            return download(&url, label, task).map_err(|e| Problem::of(e, &self.label.source));
+            return download(&url, label, task).map_err(|e| e.in_source(&self.label.source));
         } else if is_stdin(&self.path) {
             Bytes::Once(Box::new(Metered(io::stdin().lock(), meter.clone())))
         } else {

@@ -8,11 +8,11 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 use std::{io, mem, vec};
 
-use super::batch::{Batch, Outcome, Task};
-use super::driver::{Driver, Sink};
+use super::batch::{Batch, Outcome, Task, WORK_SIZE};
+use super::driver::{Driver, Event, Sink};
+use super::error::RunError;
 use super::inputs::{Found, Input, Walk};
 use super::pool::Pool;
-use super::{RunError, WORK_SIZE};
 use crate::Counts;
 
 /// How long dropping waits for the run to end. Only an input that has stalled takes so long.
@@ -41,7 +41,7 @@ impl RunRecords {
         let (stopped, task) = (task.stopped.clone(), Arc::new(task));
         let work = move || {
             let mut sink = Channel { sender, held: Vec::new(), size: 0 };
-            let mut watch = |_: super::Event<'_>| {};
+            let mut watch = |_: Event<'_>| {};
             let driver = Driver::new(task.clone(), &pool, &mut sink, &mut watch);
             let outcome = match inputs {
                 Inputs::Named(paths) => driver.run(Walk::new(&paths, None, &task.options)),

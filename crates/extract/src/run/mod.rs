@@ -2,32 +2,37 @@
 
 mod address;
 mod batch;
+#[cfg(feature = "network")]
+mod client;
 mod directory;
 mod driver;
+mod error;
 #[cfg(feature = "network")]
 mod fetch;
 mod inputs;
 mod iterator;
 mod journal;
 mod list;
+mod opened;
 mod output_file;
 mod parts;
 mod pieces;
 mod pool;
 
-use std::error::Error;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::thread;
 use std::time::Duration;
-use std::{fmt, thread};
 
 pub use address::without_credentials;
 use batch::{Notify, Task};
 use directory::Directory;
+pub use driver::Event;
 use driver::{Driver, Sink};
+pub use error::RunError;
 use inputs::{Input, Walk};
 pub use inputs::{is_url, total_size};
 use iterator::Inputs;
@@ -37,10 +42,6 @@ pub use pool::{Pending, Pool};
 
 use crate::label::Expect;
 use crate::{Counts, Format, Options, Problem};
-
-/// About how many bytes of input make one job. Tiny for fuzzers, whose inputs are.
-#[allow(unexpected_cfgs, reason = "cargo-fuzz sets it")]
-const WORK_SIZE: usize = if cfg!(fuzzing) { 256 } else { 512 << 10 };
 
 /// Extracts from pages and archives, and from folders and tar, zip and WACZ files of them. The path
 /// `-` is standard input. With the feature `network`, a path may be an `http` or `https` URL.
@@ -66,30 +67,6 @@ pub struct Run {
     jobs: NonZeroUsize,
     timeout: Duration,
     notify: Notify,
-}
-
-/// What a [`Run`] tells its caller on the way.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// Something was lost.
-    Problem(&'a Problem),
-    /// The counts so far.
-    Progress(&'a Counts),
-}
-
-/// Why a [`Run`] could not go on. Trouble with an input is never that: it is a [`Problem`].
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum RunError {
-    /// The writer failed.
-    Write(io::Error),
-    /// A file or folder of the output could not be written.
-    File(PathBuf, io::Error),
-    /// The system would not start the threads.
-    Threads(io::Error),
-    /// The output folder cannot be used in the way that was asked for.
-    Conflict(String),
 }
 
 impl Run {
@@ -128,7 +105,7 @@ impl Run {
     pub fn read_list(&self, list: &Path, prefix: &str) -> Result<Vec<PathBuf>, Problem> {
         let (input, task) = (Input::new(list.into(), None, Expect::Either), self.task(None));
         let paths = list::parse(input.open(&task)?.bytes.reader(), prefix);
-        paths.map_err(|fault| Problem::of(fault, &input.label.source))
+        paths.map_err(|fault| fault.in_source(&input.label.source))
     }
 
     /// The records themselves. The format counts only for the fields that it needs.
@@ -198,23 +175,3 @@ impl<W: Write> Sink for BufWriter<W> {
         self.write_all(bytes).map_err(RunError::Write)
     }
 }
-
-impl RunError {
-    fn file(path: &Path) -> impl Fn(io::Error) -> Self {
-        move |error| Self::File(path.into(), error)
-    }
-}
-
-impl fmt::Display for RunError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let message = match self {
-            Self::Write(error) => format!("cannot write the output: {error}"),
-            Self::File(path, error) => format!("cannot write {}: {error}", path.display()),
-            Self::Threads(error) => format!("cannot start so many threads: {error}"),
-            Self::Conflict(message) => message.clone(),
-        };
-        f.write_str(&crate::escape::printable(&message, &[]))
-    }
-}
-
-impl Error for RunError {}

@@ -11,8 +11,7 @@ use std::io::Read;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::WORK_SIZE;
-use super::batch::{Batch, Task};
+use super::batch::{Batch, Task, WORK_SIZE};
 use super::pool::{Pending, Pool};
 use crate::capture::Item;
 use crate::input::{Codec, Stream, Window};

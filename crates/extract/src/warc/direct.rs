@@ -6,7 +6,7 @@ use super::http::Response;
 use super::{headers, select};
 use crate::Options;
 use crate::capture::Item;
-use crate::page::is_html;
+use crate::media_type::is_html;
 
 #[derive(Clone)]
 pub(crate) struct Served {

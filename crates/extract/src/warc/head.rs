@@ -3,7 +3,7 @@
 use super::digest::Digest;
 use super::headers;
 use crate::Skip;
-use crate::page::{is_html, media_type};
+use crate::media_type::{is_html, media_type};
 
 /// Enough bytes for [`starts_record`] to decide.
 pub(crate) const START_SIZE: usize = 80;

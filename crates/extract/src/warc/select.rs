@@ -9,7 +9,7 @@ use super::headers;
 use super::http::Response;
 use crate::capture::{Capture, Details, Item, Known, Origin};
 use crate::input::SAMPLE;
-use crate::page::says_html;
+use crate::media_type::says_html;
 use crate::problem::Damage;
 use crate::{Field, Fields, Headers, Options, Skip};
 

@@ -6,7 +6,7 @@
 
 use std::io::Read;
 
-use super::recovery::Claim;
+use super::end::{Claim, End};
 use super::{Framer, SLACK};
 use crate::input::Stop;
 use crate::warc::digest::Digest;
@@ -15,27 +15,6 @@ use crate::warc::http::Response;
 
 /// How far past its declared end a block's true end is looked for, at least.
 const MIN_REACH: usize = 4 << 20;
-
-/// `end` is where the block ends in `data`, and `next` where reading goes on. With a `claim`, the
-/// next record is to be searched for from there.
-pub(super) enum End {
-    Whole {
-        end: usize,
-        next: usize,
-    },
-    Cut {
-        end: usize,
-        next: usize,
-        claim: Option<Claim>,
-    },
-    /// The block is not what its digest says.
-    Changed {
-        next: usize,
-        claim: Option<Claim>,
-    },
-    Oversize,
-    InDamagedMember,
-}
 
 impl<R: Read> Framer<R> {
     /// The end of the block that starts at `body`, and says that it ends at `declared`.

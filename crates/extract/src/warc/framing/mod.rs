@@ -4,14 +4,14 @@
 //! of a record proves nothing. This module reads sound records. [`extent`] weighs a length against
 //! the other evidence, and [`recovery`] finds the way back after damage.
 
+mod end;
 mod extent;
 mod recovery;
 
 use std::io::Read;
 use std::ops::Range;
 
-use self::extent::End;
-use self::recovery::Claim;
+use self::end::{Claim, End};
 use super::head::{self, Head};
 use super::{Dialect, arc, headers};
 use crate::input::{Stop, Stream};

@@ -9,7 +9,7 @@ use std::io::Read;
 use memchr::memmem;
 
 use super::Framer;
-use super::extent::End;
+use super::end::{Claim, End};
 use crate::problem::{Damage, passed_over};
 use crate::warc::Dialect;
 use crate::warc::head::Head;
@@ -19,21 +19,6 @@ const SEARCH_STEP: usize = 1 << 20;
 const LONG_RUN: usize = 1 << 20;
 /// How much of some junk is searched for what is left of a header.
 const REMAINS: usize = 8 << 10;
-
-/// What the damaged record says of its extent. The numbers are positions in the stream.
-#[derive(Clone, Copy)]
-pub(super) enum Claim {
-    /// Its header is lost.
-    Unknown,
-    /// It ends here, and a record follows.
-    Confirmed(u64),
-    /// It should end here, but no record follows.
-    Refuted(u64),
-    /// It reaches past the end of the file, and its length is in doubt.
-    PastTheEnd,
-    /// It reaches past the end of the file, and nothing speaks against its length.
-    ToTheEnd,
-}
 
 /// Records that follow one another from the start of `data`.
 struct Run {
