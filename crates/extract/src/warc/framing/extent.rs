@@ -45,7 +45,8 @@ impl<R: Read> Framer<R> {
         self.doubtful_end(head, body, declared, clean)
     }
 
-    /// `clean` is where a record follows the declared end, if one does.
+    /// The end of a block whose declared length is not borne out. Each kind of evidence is tried in
+    /// turn. `clean` is where a record follows the declared end, if one does.
     fn doubtful_end(
         &mut self,
         head: &Head,
@@ -59,32 +60,55 @@ impl<R: Read> Framer<R> {
         }
         let complete = self.data().len() >= declared;
         self.searched += self.data().len().min(declared) as u64;
-        let first = self.find_record(body..declared + SLACK + self.dialect.terminator().len() + 1);
         // Only the first start of a record counts: a block that holds one must end exactly.
-        let near = first.or_else(|| {
-            let end = self.data().len();
-            let proven = complete || self.stream.is_seam(end);
-            (proven && !self.stream.is_corrupt_before(end)).then_some(end)
-        });
-        if let Some(next) = near
+        let first = self.find_record(body..declared + SLACK + self.dialect.terminator().len() + 1);
+
+        // The length is wrong by a few bytes.
+        if let Some(next) = first.or_else(|| self.end_of_data(complete))
             && let Some(end) = self.end_near(body, declared, next)
             && !self.digest_objects(head, body, end)
         {
             return End::Whole { end, next };
         }
+        // The record is compressed by itself, so it ends where its member does.
         if let Some(next) = own_member.filter(|&next| next >= body) {
             return self.end_with_member(head, body, declared, next);
         }
+        // The length is far out, and the digest shows the right one.
         if let Some(end) = self.end_by_digest(head.digest.as_ref(), body, declared) {
             return end;
         }
-
         let inner = first.filter(|&first| first < declared);
+        self.unproven_end(head, body, declared, complete, inner, clean)
+    }
+
+    /// The end of `data`, if that may be the end of a record: either the block is `complete` or a
+    /// member ends there, and nothing before it is corrupt.
+    fn end_of_data(&self, complete: bool) -> Option<usize> {
+        let end = self.data().len();
+        let may_end = complete || self.stream.is_seam(end);
+        (may_end && !self.stream.is_corrupt_before(end)).then_some(end)
+    }
+
+    /// The end of a block for which no evidence is left. It ends at `inner`, where a record starts
+    /// inside it, or else where it was declared to or the data runs out. It is `complete` if all of
+    /// its declared bytes are there.
+    fn unproven_end(
+        &mut self,
+        head: &Head,
+        body: usize,
+        declared: usize,
+        complete: bool,
+        inner: Option<usize>,
+        clean: Option<usize>,
+    ) -> End {
         let end = inner.unwrap_or(self.data().len().min(declared));
         if self.stream.is_corrupt_before(end) {
             return End::InDamagedMember;
         }
+        // The digest fits no length, and no checksum vouches for the bytes.
         let changed = complete && head.digest.is_some() && !self.stream.is_checked(declared);
+        // The record is closed as it should be, so the damage lies after it.
         if complete
             && !changed
             && inner.is_none()
@@ -92,6 +116,7 @@ impl<R: Read> Framer<R> {
         {
             return End::Whole { end, next };
         }
+        // The record is damaged. The search for the next one weighs what it claims.
         let position = self.stream.position();
         let claim = match clean {
             Some(next) if changed => Claim::Confirmed(position + next as u64),
@@ -100,13 +125,12 @@ impl<R: Read> Framer<R> {
             _ if self.may_be_too_long(head, body, inner) => Claim::PastTheEnd,
             _ => Claim::ToTheEnd,
         };
-        match claim {
-            _ if changed => End::Changed { next: end, claim: Some(claim) },
-            Claim::ToTheEnd if inner.is_none() => {
-                End::Cut { end, next: self.data().len(), claim: Some(claim) }
-            }
-            _ => End::Cut { end, next: end, claim: Some(claim) },
+        if changed {
+            return End::Changed { next: end, claim: Some(claim) };
         }
+        let takes_the_rest = matches!(claim, Claim::ToTheEnd) && inner.is_none();
+        let next = if takes_the_rest { self.data().len() } else { end };
+        End::Cut { end, next, claim: Some(claim) }
     }
 
     /// Whether a record that reaches past the end of the file may have a wrong length, and end
