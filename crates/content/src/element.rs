@@ -114,7 +114,7 @@ static HTML: [Look; 256] = {
 fn svg(node: Node) -> Look {
     let has = |attribute| node.attribute(attribute).is_some();
     match node.name().unwrap_or_default() {
-        "desc" | "metadata" | "script" | "style" | "title" => UNREAD,
+        _ if is_unread_in_svg(node) => UNREAD,
         _ if node.attribute("display").is_some_and(|value| value == "none") => {
             look(Gap::None, Content::Hidden)
         }
@@ -124,6 +124,10 @@ fn svg(node: Node) -> Look {
         "tspan" if has("dy") || has("baseline-shift") => RAISED,
         _ => INLINE,
     }
+}
+
+fn is_unread_in_svg(node: Node) -> bool {
+    matches!(node.name(), Some("desc" | "metadata" | "script" | "style" | "title"))
 }
 
 fn math_ml(node: Node) -> Look {
@@ -156,7 +160,23 @@ impl Look {
 
     /// The look of an element, or an inline one for any other node.
     pub(crate) fn of(node: Node) -> Self {
-        let look = match node.namespace() {
+        let look = Self::without_style(node);
+        let may_change = node.has_attributes() || node.element() == Element::Dialog;
+        if may_change && look != UNREAD { look.with_attributes(node) } else { look }
+    }
+
+    /// Whether an element's content is [`Content::Unread`]. No attribute is read, so this may be asked
+    /// once for each child of an element whose tag is long.
+    pub(crate) fn is_unread(node: Node) -> bool {
+        match node.namespace() {
+            Some(Namespace::Svg) => is_unread_in_svg(node),
+            _ => Self::without_style(node).content == Content::Unread,
+        }
+    }
+
+    #[inline(always)]
+    fn without_style(node: Node) -> Self {
+        match node.namespace() {
             Some(Namespace::Svg) => svg(node),
             Some(Namespace::MathMl) => math_ml(node),
             _ if node.element() == Element::Noscript && node.document().is_scripting() => UNREAD,
@@ -164,9 +184,7 @@ impl Look {
                 INLINE
             }
             _ => HTML[node.element() as usize],
-        };
-        let may_change = node.has_attributes() || node.element() == Element::Dialog;
-        if may_change && look != UNREAD { look.with_attributes(node) } else { look }
+        }
     }
 
     fn with_attributes(mut self, node: Node) -> Self {

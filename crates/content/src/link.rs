@@ -5,7 +5,7 @@ use std::fmt;
 use tagsift::dom::{Element, Node, NodeKind};
 
 use crate::Options;
-use crate::element::{Content, Gap, Look};
+use crate::element::{Gap, Look};
 use crate::options::Hidden;
 use crate::shadow::Slots;
 use crate::style::WhiteSpace;
@@ -95,10 +95,9 @@ fn gap_between(before: Node, after: Node) -> Gap {
     let ended = before.ancestors().take_while(|ancestor| !ancestor.encloses(after));
     let mut gap = Gap::None;
     for node in ended.chain(before.following()).take(MAX_BETWEEN) {
-        let is_unread = |parent| Look::of(parent).content == Content::Unread;
         match node.kind() {
             _ if node == after => return gap,
-            NodeKind::Text if !node.parent().is_some_and(is_unread) => break,
+            NodeKind::Text if !node.parent().is_some_and(Look::is_unread) => break,
             _ => gap = gap.max(Look::of(node).gap),
         }
     }

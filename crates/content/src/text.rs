@@ -82,8 +82,15 @@ impl Visitor<'_> for Line {
 pub fn collapse(text: &str) -> Cow<'_, str> {
     let text = text.trim_ascii();
     if text.contains(['\t', '\n', '\x0C', '\r']) || text.contains("  ") {
-        Vec::from_iter(text.split_ascii_whitespace()).join(" ").into()
+        join_words(text.split_ascii_whitespace()).into()
     } else {
         text.into()
     }
+}
+
+/// `words` with a space between each two. A list of them would take up to eight times their text.
+pub(crate) fn join_words<'a>(mut words: impl Iterator<Item = &'a str>) -> String {
+    let mut joined = String::from(words.next().unwrap_or_default());
+    words.for_each(|word| joined.extend([" ", word]));
+    joined
 }

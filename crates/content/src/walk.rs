@@ -332,9 +332,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
             match self.tasks.pop()? {
                 Task::Read(edges) => return Some(edges),
                 Task::Unslotted(mut nodes) if self.options.hidden != Hidden::Keep => {
-                    nodes.retain(|&node| {
-                        !self.options.drops(node) && Look::of(node).content != Content::Unread
-                    });
+                    nodes.retain(|&node| !self.options.drops(node) && !Look::is_unread(node));
                     self.omitted.extend(nodes.into_iter().map(Node::id));
                 }
                 Task::Unslotted(nodes) if nodes.is_empty() => {}

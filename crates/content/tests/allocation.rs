@@ -4,7 +4,7 @@
 mod shapes;
 
 use tagsift::dom::Document;
-use tagsift_content::{Options, markdown, text};
+use tagsift_content::{MainContent, Options, collapse, markdown, metadata, text};
 
 #[test]
 fn awkward_shapes_take_linear_memory() {
@@ -20,5 +20,31 @@ fn awkward_shapes_take_linear_memory() {
             println!("{multiple:.1} times {count} of {unit}");
             assert!(multiple < 25.0, "{unit}");
         }
+    }
+}
+
+#[test]
+fn short_words_are_collapsed_without_a_list_of_them() {
+    let words = "a\n".repeat(100_000);
+    let html = format!("<meta name=description content='{words}'>");
+    let page = Document::parse(&html).unwrap();
+    let peak = allocation_counter::measure(|| {
+        assert_eq!(collapse(&words).len(), words.len() - 1);
+        assert_eq!(metadata(page.root()).description.unwrap().len(), words.len() - 1);
+    });
+    assert!(peak.bytes_max < 4 * words.len() as u64, "{peak:?}");
+}
+
+#[test]
+fn main_content_takes_no_more_memory_than_it_says() {
+    for unit in ["a<br>", "<p>a", "<div>a", "<div><p>a<p>a</div>"] {
+        let html = unit.repeat(16_400);
+        let page = Document::parse(&html).unwrap();
+        let find = || drop(MainContent::find(page.root(), Options::new()));
+        // The first call reads the model.
+        find();
+        let peak = allocation_counter::measure(find).bytes_max as usize;
+        println!("{} bytes a node for {unit}", peak / page.node_count());
+        assert!(peak <= MainContent::max_memory(page.root()), "{unit}");
     }
 }

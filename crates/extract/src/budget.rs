@@ -67,6 +67,13 @@ impl<'a> Budget<'a> {
         Ok(())
     }
 
+    /// Has the lease cover `bytes` of working memory that has a limit of its own. They never get the
+    /// page refused, but may leave it to the thread that writes.
+    pub(crate) fn set_aside(&mut self, bytes: usize) -> Result<(), OverBudget> {
+        let total = self.used.saturating_add(self.copies).saturating_add(bytes);
+        if self.lease.cover(total) { Ok(()) } else { Err(self.refusal()) }
+    }
+
     pub(crate) fn used(&self) -> usize {
         self.used
     }

@@ -28,8 +28,11 @@ use tagsift::dom::{Element, Node};
 use crate::simd::{Simd, at_best_level};
 use crate::{NodeSet, Options, TooLong, markdown};
 use model::Model;
-use outline::Outline;
+use outline::{MAX_PARTS, Outline};
 use page::Page;
+
+/// The bytes that judging takes for each node of a page that is nothing but short blocks.
+const NODE_COST: usize = 512;
 
 /// The lines of [`text`](crate::text) that are main content. It is empty only if `text` is.
 ///
@@ -73,6 +76,13 @@ impl<'d, 'o> MainContent<'d, 'o> {
     /// Chooses among what [`text`](crate::text) shows with these options.
     pub fn find(node: Node<'d>, options: Options<'o>) -> Self {
         Self::find_with(&model::SHIPPED, node, options)
+    }
+
+    /// About the most bytes that [`find`](Self::find) takes for `node`, besides a copy of its text.
+    #[doc(hidden)]
+    pub fn max_memory(node: Node<'_>) -> usize {
+        // A block takes two nodes at least, as in `a<br>`.
+        node.document().node_count().min(2 * MAX_PARTS) * NODE_COST
     }
 
     fn find_with(model: &Model, node: Node<'d>, options: Options<'o>) -> Self {

@@ -15,7 +15,7 @@ use crate::writer::Writer;
 
 /// The most holders and leaves, together. Judging a block takes several hundred bytes, and a page
 /// with more is a table or a list of data.
-const MAX_PARTS: usize = 1 << 20;
+pub(super) const MAX_PARTS: usize = 1 << 20;
 
 /// Where a link leads.
 #[derive(Clone, Copy, Default, PartialEq)]

@@ -7,7 +7,7 @@ use tagsift::decode_character_references;
 use tagsift::dom::{Node, NodeKind};
 
 use crate::Options;
-use crate::text::push_line;
+use crate::text::{join_words, push_line};
 
 /// A name or date of more bytes is something else, such as a biography.
 const LONGEST: usize = 300;
@@ -23,8 +23,7 @@ pub(super) fn line(text: &str) -> Option<String> {
             text = unescape(&text).into();
         }
     }
-    let words: Vec<_> = text.split_whitespace().collect();
-    (!words.is_empty()).then(|| words.join(" "))
+    Some(join_words(text.split_whitespace())).filter(|line| !line.is_empty())
 }
 
 /// Decodes only whole references, with their `;`, so that `?a=1&copy=2` stays.
@@ -33,7 +32,7 @@ fn unescape(text: &str) -> String {
     for piece in text.split_inclusive(';') {
         let (before, reference) = piece.split_at(piece.rfind('&').unwrap_or(piece.len()));
         let decoded = decode_character_references(reference);
-        let is_whole = reference.ends_with(';') && !decoded.ends_with(';');
+        let is_whole = reference.ends_with(';') && (decoded == ";" || !decoded.ends_with(';'));
         unescaped.extend([before, if is_whole { &decoded } else { reference }]);
     }
     unescaped

@@ -144,6 +144,7 @@ fn markup_that_nests_deeply_is_read() {
 fn a_value_that_was_escaped_again_is_decoded() {
     for (declared, expected) in [
         ("Tea &amp;amp; Lu&amp;#039;s&amp;nbsp;cake&amp;amp;hellip;", "Tea & Lu's cake…"),
+        ("Tea&amp;#59; cake&amp;semi;", "Tea; cake;"),
         ("AT&amp;T; ?a=1&amp;copy=2; &amp;notes; &amp;", "AT&T; ?a=1&copy=2; &notes; &"),
     ] {
         for html in [

@@ -193,3 +193,19 @@ fn parse<'a>(
     }
     Err(budget.refusal().into())
 }
+
+#[test]
+fn workers_share_the_memory_for_judging_main_content() {
+    let html = "a<br>".repeat(20_000);
+    let memory = crate::budget::SharedMemory::new(8 << 20);
+    let fits = |field: Field, mut lease: Lease| {
+        let page = Page { fields: field.into(), ..Page::default() };
+        let record =
+            page.extract_delivered(html.as_bytes(), &Delivery::default(), false, &mut lease);
+        assert_eq!(record.is_err(), lease.is_short());
+        record.is_ok()
+    };
+    assert!(fits(Field::Text, memory.lease()));
+    assert!(!fits(Field::MainText, memory.lease()));
+    assert!(fits(Field::MainText, Lease::default()));
+}

@@ -152,6 +152,7 @@ impl Reading<'_> {
                 keep(tagsift_content::markdown(top, options).map_err(PageError::Markdown)?)?;
         }
         if wants(Field::MainText) || wants(Field::MainMarkdown) {
+            budget.borrow_mut().set_aside(MainContent::max_memory(top))?;
             let main = MainContent::find(top, options);
             if wants(Field::MainText) {
                 record.main_text = keep(main.text())?;

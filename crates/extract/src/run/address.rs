@@ -6,7 +6,7 @@ use std::path::Path;
 use ada_url::Url;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// Query parameters that sign a request or carry a token, and the starts of more.
+/// Query parameters that sign a request or carry a secret.
 const SECRETS: [&str; 12] = [
     "password",
     "client_secret",
@@ -21,6 +21,7 @@ const SECRETS: [&str; 12] = [
     "api_key",
     "apikey",
 ];
+/// Any parameter that starts with one of these is such a one too.
 const SECRET_STARTS: [&str; 2] = ["x-amz-", "x-goog-"];
 
 /// `path`, if it is written as a URL of any scheme.
@@ -54,9 +55,10 @@ pub fn without_credentials(url: &str) -> String {
 
 /// A long `token` may be a secret, or may be all that tells two pages apart, so a hash stands for it.
 fn mask_token(pair: &str) -> Cow<'_, str> {
-    match pair.split_once('=') {
+    let (parameter, fragment) = pair.split_at(pair.find('#').unwrap_or(pair.len()));
+    match parameter.split_once('=') {
         Some((name, value)) if name.eq_ignore_ascii_case("token") && value.len() >= 16 => {
-            format!("{name}=~{:014x}", xxh3_64(value.as_bytes()) >> 8).into()
+            format!("{name}=~{:014x}{fragment}", xxh3_64(value.as_bytes()) >> 8).into()
         }
         _ => pair.into(),
     }
@@ -78,5 +80,7 @@ fn hidden_tokens_still_tell_urls_apart() {
     let [one, two] = ["0123456789abcdef1", "0123456789abcdef2"].map(shown);
     assert!(one != two && !one.contains("0123456789") && one.ends_with("&page=2"), "{one}");
     assert_eq!(without_credentials(&one), one);
+    assert_eq!(shown("ETH#price-history"), "https://a.test/?token=ETH#price-history&page=2");
+    assert_eq!(shown("0123456789abcdef1#top"), one.replace('&', "#top&"));
     assert_eq!(shown("ETH"), "https://a.test/?token=ETH&page=2");
 }

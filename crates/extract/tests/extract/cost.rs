@@ -22,6 +22,15 @@ fn a_page_is_refused_only_for_the_fields_that_cost_too_much() {
 }
 
 #[test]
+fn a_long_tag_around_links_that_are_left_open_is_not_read_for_each() {
+    let style = "display:block;".repeat(100_000);
+    let link = "<desc><p><a href=/>a</p></desc>b<desc><p>c</p></desc>";
+    let html = format!("<svg style={style}>{}", link.repeat(20_000));
+    let page = Page { fields: Field::Links.into(), ..Page::default() };
+    assert_eq!(page.extract(&html).unwrap().links.len(), 20_000);
+}
+
+#[test]
 fn a_page_of_nothing_but_ordinary_links_is_read() {
     let page = Page { url: Some("https://example.com/files/"), ..Page::default() };
     assert_eq!(page.extract(&"<a href=x>x</a>".repeat(200_000)).unwrap().links.len(), 200_000);
