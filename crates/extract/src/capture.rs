@@ -7,10 +7,10 @@ use std::borrow::Cow;
 
 use encoding_rs::{UTF_16BE, UTF_16LE};
 
+use crate::body::{Codings, Flaw};
 use crate::budget::Lease;
 use crate::input::{self, Content, SAMPLE};
 use crate::page::Delivery;
-use crate::warc::{Codings, Flaw};
 use crate::{Counts, Headers, Options, Page, Problem, ProblemKind, Record, Skip};
 
 /// What an input holds, piece by piece.

@@ -35,11 +35,15 @@ mod selection;
 mod table;
 
 #[cfg(feature = "archive")]
+mod body;
+#[cfg(feature = "archive")]
 mod bundle;
 #[cfg(feature = "archive")]
 mod capture;
 #[cfg(feature = "archive")]
 mod counts;
+#[cfg(feature = "archive")]
+mod heads;
 #[cfg(feature = "archive")]
 mod input;
 #[cfg(feature = "archive")]

@@ -3,12 +3,14 @@
 use std::borrow::Cow;
 use std::io::Read;
 
+use crate::body::Codings;
 use crate::budget::Lease;
 use crate::capture::{Capture, Item, Known, Origin};
+use crate::heads::Dialect;
 use crate::input::{self, Bundle, Content, Hint, Stop, Stream};
 use crate::label::{Expect, Label, Name};
 use crate::media_type::{XHTML, is_html};
-use crate::warc::{self, Codings, Dialect, Framer, Purpose, Served};
+use crate::warc::{self, Framer, Purpose, Served};
 use crate::{Options, Page, Problem, ProblemKind, Skip, mhtml};
 
 enum State {

@@ -1,15 +1,12 @@
-//! A sliding window over a long sequence of bytes.
+//! A buffer that slides over a long sequence of bytes.
 //!
 //! Bytes are moved to the front only when at least as many have been consumed, so sliding is linear.
 
 use std::cell::RefCell;
-use std::io::{self, BufRead, Read};
-
-use super::Fault;
-use super::feed::Feed;
+use std::io::{self, Read};
 
 /// How much one `read` asks for: small enough to be still in the cache when it is parsed.
-const READ_SIZE: usize = 256 << 10;
+pub(super) const READ_SIZE: usize = 256 << 10;
 const SPARE_COUNT: usize = 4;
 const SPARE_SIZE: usize = 16 << 20;
 
@@ -111,91 +108,5 @@ impl Drop for Buffer {
                 }
             });
         }
-    }
-}
-
-/// A reader with as much look-ahead as is asked for.
-///
-/// A failed read ends the input and is kept in `error`, so that the bytes before it are still used.
-pub(crate) struct Window<R: Read> {
-    feed: Feed<R>,
-    pub(crate) buffer: Buffer,
-    ended: bool,
-    pub(crate) error: Option<Fault>,
-}
-
-impl Window<io::Empty> {
-    /// A window on bytes that were cut from a file at `offset`.
-    pub(crate) fn holding(bytes: Vec<u8>, offset: u64) -> Self {
-        Self {
-            feed: Feed::Raw(io::empty()),
-            buffer: Buffer::holding(bytes, offset),
-            ended: true,
-            error: None,
-        }
-    }
-}
-
-impl<R: Read> Window<R> {
-    pub(crate) fn new(reader: R) -> Self {
-        Self::on(Feed::Raw(reader))
-    }
-
-    pub(super) fn on(feed: Feed<R>) -> Self {
-        Self { feed, buffer: Buffer::default(), ended: false, error: None }
-    }
-
-    /// How many packed bytes have been used, if these were unpacked from xz or its kin.
-    pub(super) fn packed_position(&self) -> Option<u64> {
-        self.feed.packed_position()
-    }
-
-    /// Reads more. False at the end of the input.
-    pub(crate) fn extend(&mut self) -> bool {
-        if !self.ended {
-            let outcome = self.buffer.read_from(&mut self.feed);
-            self.ended = !matches!(outcome, Ok(true));
-            self.error = outcome.err().map(Fault::of);
-        }
-        !self.ended
-    }
-
-    /// The next `size` bytes, or fewer at the end of the input.
-    pub(crate) fn peek(&mut self, size: usize) -> &[u8] {
-        while self.buffer.data().len() < size && self.extend() {}
-        let data = self.buffer.data();
-        &data[..size.min(data.len())]
-    }
-}
-
-impl<R: Read> BufRead for Window<R> {
-    fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.peek(1).is_empty()
-            && let Some(fault) = self.error.take()
-        {
-            return Err(fault.into());
-        }
-        Ok(self.buffer.data())
-    }
-
-    fn consume(&mut self, count: usize) {
-        self.buffer.consume(count);
-    }
-}
-
-impl<R: Read> Read for Window<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        // What another window asks for need not pass through this one.
-        if self.buffer.data().is_empty() && !self.ended && buffer.len() >= READ_SIZE / 4 {
-            let count = self.feed.read(buffer).map_err(|error| match error.kind() {
-                io::ErrorKind::Interrupted => error,
-                _ => Fault::of(error).into(),
-            })?;
-            self.buffer.jump(count as u64);
-            return Ok(count);
-        }
-        let count = self.fill_buf()?.read(buffer)?;
-        self.buffer.consume(count);
-        Ok(count)
     }
 }

@@ -7,7 +7,7 @@ use memchr::memmem;
 use zstd::zstd_safe::zstd_sys::ZSTD_ErrorCode;
 use zstd::zstd_safe::{self, DCtx, DParameter, InBuffer, OutBuffer, ResetDirective};
 
-use crate::warc::Dialect;
+use crate::heads::Dialect;
 
 /// The largest zstd window, as a power of two: 256 MiB, that of `zstd --long=28`.
 const MAX_WINDOW_LOG: u32 = 28;

@@ -3,13 +3,12 @@
 mod buffer;
 mod codec;
 mod fault;
-mod feed;
 mod meter;
 mod recovery;
 mod sniff;
 mod stream;
+mod window;
 
-pub(crate) use buffer::Window;
 pub(crate) use codec::{Codec, Container, State, Step, inflate};
 pub(crate) use fault::Fault;
 pub(crate) use meter::{Meter, Metered};
@@ -17,3 +16,4 @@ pub(crate) use sniff::{
     Bundle, Content, Hint, SAMPLE, holds_document, judge, looks_like_html, looks_like_text, open,
 };
 pub(crate) use stream::{Stop, Stream};
+pub(crate) use window::Window;

@@ -8,8 +8,8 @@ use std::io::Read;
 
 use memchr::memmem;
 
-use super::buffer::Window;
 use super::codec::{Codec, Container, State};
+use super::window::Window;
 
 /// The largest stored block of either format, and a little more.
 const STORED_BLOCK: usize = 129 << 10;

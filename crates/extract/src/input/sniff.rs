@@ -5,11 +5,11 @@ use std::io::Read;
 use encoding_rs::{Encoding, UTF_8};
 use memchr::memmem;
 
-use super::feed::Packing;
+use super::window::Packing;
 use super::{Codec, Container, Meter, Stop, Stream, Window};
 use crate::Skip;
 use crate::budget::Lease;
-use crate::warc::Dialect;
+use crate::heads::Dialect;
 
 /// How many bytes are judged.
 pub(crate) const SAMPLE: usize = 1 << 10;
@@ -119,7 +119,7 @@ pub(crate) fn open<R: Read>(
     let mut input = Window::new(reader);
     #[cfg(feature = "codecs")]
     if let Some(packing) = packing(input.peek(SAMPLE)) {
-        input = Window::on(super::feed::Feed::unpacking(packing, input));
+        input = Window::on(super::window::Feed::unpacking(packing, input));
     }
     let start = input.peek(SAMPLE);
     let mut container = Container::of(start);

@@ -7,14 +7,15 @@ use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::mem;
 
-use super::buffer::{Buffer, Window};
+use super::buffer::Buffer;
 use super::codec::{Codec, Container, State, skippable_frame};
 use super::recovery::{Failure, Recovery};
+use super::window::Window;
 use super::{Fault, Meter};
 use crate::ProblemKind;
 use crate::budget::Lease;
+use crate::heads::Dialect;
 use crate::problem::{Damage, passed_over};
-use crate::warc::Dialect;
 
 /// A member within these two sizes is decompressed in one call.
 const WHOLE_INPUT: usize = 1 << 20;

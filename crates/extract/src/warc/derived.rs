@@ -1,6 +1,6 @@
 //! WET and WAT files: WARC archives of the text or the metadata that was taken from a crawl.
 
-use super::headers;
+use crate::heads::headers;
 
 /// What an archive is, going by its records so far.
 #[derive(Clone, Copy, PartialEq)]

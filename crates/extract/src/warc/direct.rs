@@ -1,11 +1,12 @@
 //! A response that comes straight from a server. It is read as if a record held it.
 
 use super::framing::{Fit, Frame};
-use super::head::Head;
 use super::http::Response;
-use super::{headers, select};
+use super::select;
 use crate::Options;
 use crate::capture::Item;
+use crate::heads::head::Head;
+use crate::heads::headers;
 use crate::media_type::is_html;
 
 #[derive(Clone)]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Codings, headers};
+use crate::body::Codings;
+use crate::heads::headers;
 
 /// The parts of a response's header that matter for pages.
 #[derive(Default)]

@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use tagsift::ContentType;
 
 use super::framing::{Fit, Frame};
-use super::headers;
 use super::http::Response;
 use crate::capture::{Capture, Details, Item, Known, Origin};
+use crate::heads::headers;
 use crate::input::SAMPLE;
 use crate::media_type::says_html;
 use crate::problem::Damage;

@@ -8,9 +8,9 @@ use std::io::Read;
 
 use super::end::{Claim, End};
 use super::{Framer, SLACK};
+use crate::heads::digest::Digest;
+use crate::heads::head::Head;
 use crate::input::Stop;
-use crate::warc::digest::Digest;
-use crate::warc::head::Head;
 use crate::warc::http::Response;
 
 /// How far past its declared end a block's true end is looked for, at least.

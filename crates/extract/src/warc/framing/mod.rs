@@ -12,8 +12,8 @@ use std::io::Read;
 use std::ops::Range;
 
 use self::end::{Claim, End};
-use super::head::{self, Head};
-use super::{Dialect, arc, headers};
+use crate::heads::head::{self, Head};
+use crate::heads::{Dialect, arc, headers};
 use crate::input::{Stop, Stream};
 use crate::problem::Damage;
 

@@ -2,7 +2,7 @@
 //!
 //! A record that is found by searching may be part of the damaged one's content. The archive's own
 //! records run on, each ending where the next starts, to the end of the file. Quoted ones run into
-//! the rest of the page that quotes them. So reading resumes only at a run that holds up.
+//! the rest of the page that quotes them. So reading resumes only at a chain that holds up.
 
 use std::io::Read;
 
@@ -10,18 +10,18 @@ use memchr::memmem;
 
 use super::Framer;
 use super::end::{Claim, End};
+use crate::heads::Dialect;
+use crate::heads::head::Head;
 use crate::problem::{Damage, passed_over};
-use crate::warc::Dialect;
-use crate::warc::head::Head;
 
 const SEARCH_STEP: usize = 1 << 20;
-/// A run of this many bytes is not taken for a quotation, though it breaks off.
-const LONG_RUN: usize = 1 << 20;
+/// A chain of this many bytes is not taken for a quotation, though it breaks off.
+const LONG_CHAIN: usize = 1 << 20;
 /// How much of some junk is searched for what is left of a header.
 const REMAINS: usize = 8 << 10;
 
 /// Records that follow one another from the start of `data`.
-struct Run {
+struct Chain {
     records: u64,
     /// Where the last sound one ends.
     size: usize,
@@ -103,12 +103,12 @@ impl<R: Read> Framer<R> {
                 Claim::Unknown => 0,
                 Claim::PastTheEnd | Claim::ToTheEnd => usize::MAX,
             };
-            let run = self.may_search().then(|| self.follow_run(mark));
-            if run.as_ref().map_or(mark == 0, |run| self.holds_up(run, claim, mark)) {
+            let chain = self.may_search().then(|| self.follow_chain(mark));
+            if chain.as_ref().map_or(mark == 0, |chain| self.holds_up(chain, claim, mark)) {
                 // A digest would have shown a wrong length. So bytes are missing, and what lies
                 // wholly within the claim may be content that now ends where the record did.
-                let Some(Run { claimed: (records, size @ 1..), .. }) =
-                    run.filter(|_| self.has_digests)
+                let Some(Chain { claimed: (records, size @ 1..), .. }) =
+                    chain.filter(|_| self.has_digests)
                 else {
                     break false;
                 };
@@ -116,7 +116,8 @@ impl<R: Read> Framer<R> {
                 self.stream.consume(size);
                 continue;
             }
-            let (records, size) = run.map_or((1, 1), |run| (run.records.max(1), run.size.max(1)));
+            let (records, size) =
+                chain.map_or((1, 1), |chain| (chain.records.max(1), chain.size.max(1)));
             passed += records;
             self.stream.consume(match claim {
                 Claim::Confirmed(_) => size.min(mark),
@@ -136,28 +137,28 @@ impl<R: Read> Framer<R> {
         damage
     }
 
-    /// Whether `run` is the archive's own. The damaged record claims the first `mark` bytes of it.
-    fn holds_up(&self, run: &Run, claim: Claim, mark: usize) -> bool {
+    /// Whether `chain` is the archive's own. The damaged record claims the first `mark` bytes of it.
+    fn holds_up(&self, chain: &Chain, claim: Claim, mark: usize) -> bool {
         // A writer that gets one length wrong may get them all wrong. But a lost header says nothing
         // of lengths, and a quotation seldom keeps its own.
-        let is_in_doubt = matches!(claim, Claim::Unknown) && run.records == 0;
-        let same_fault = run.ending == Ending::WrongLength && !self.has_digests && !is_in_doubt;
-        let ends_well = match run.ending {
+        let is_in_doubt = matches!(claim, Claim::Unknown) && chain.records == 0;
+        let same_fault = chain.ending == Ending::WrongLength && !self.has_digests && !is_in_doubt;
+        let ends_well = match chain.ending {
             Ending::Sound | Ending::Damaged => true,
-            Ending::WrongLength | Ending::Junk => same_fault || run.size >= LONG_RUN,
+            Ending::WrongLength | Ending::Junk => same_fault || chain.size >= LONG_CHAIN,
             Ending::Enclosed => false,
         };
         match claim {
             Claim::Unknown => ends_well,
-            Claim::Confirmed(_) => ends_well && run.size > mark && !run.meets_mark,
-            Claim::Refuted(_) => ends_well && run.reach >= mark,
-            Claim::PastTheEnd => run.ending == Ending::Sound || same_fault,
+            Claim::Confirmed(_) => ends_well && chain.size > mark && !chain.meets_mark,
+            Claim::Refuted(_) => ends_well && chain.reach >= mark,
+            Claim::PastTheEnd => chain.ending == Ending::Sound || same_fault,
             Claim::ToTheEnd => false,
         }
     }
 
-    fn follow_run(&mut self, mark: usize) -> Run {
-        let mut run = Run {
+    fn follow_chain(&mut self, mark: usize) -> Chain {
+        let mut chain = Chain {
             records: 0,
             size: 0,
             reach: 0,
@@ -167,9 +168,9 @@ impl<R: Read> Framer<R> {
         };
         // The size of this writer's closing, which is not always the standard's.
         let mut closing = self.dialect.terminator().len();
-        run.ending = loop {
-            let start = run.size;
-            run.meets_mark |= start == mark;
+        chain.ending = loop {
+            let start = chain.size;
+            chain.meets_mark |= start == mark;
             if !self.stream.need(start + 1) {
                 break Ending::Sound;
             }
@@ -180,7 +181,7 @@ impl<R: Read> Framer<R> {
                     break if self.shows_damage(start) { Ending::Damaged } else { Ending::Junk };
                 }
             };
-            run.reach = end;
+            chain.reach = end;
             if !self.stream.need(end.min(self.max_held)) {
                 let is_last = self.find_record(body..self.max_held).is_none();
                 break if is_last { Ending::Damaged } else { Ending::WrongLength };
@@ -192,9 +193,9 @@ impl<R: Read> Framer<R> {
                 let zeroed = self.data()[end..].starts_with(&[0; 4]);
                 break if zeroed { Ending::Damaged } else { Ending::WrongLength };
             };
-            (run.records, run.size, run.reach) = (run.records + 1, next, next);
+            (chain.records, chain.size, chain.reach) = (chain.records + 1, next, next);
             if end < mark {
-                run.claimed = (run.records, next);
+                chain.claimed = (chain.records, next);
             }
             if next - end > closing {
                 closing = next - end;
@@ -203,8 +204,8 @@ impl<R: Read> Framer<R> {
                 }
             }
         };
-        self.searched += run.size as u64;
-        run
+        self.searched += chain.size as u64;
+        chain
     }
 
     /// Where the block of the record at `start` begins, and where it says that it ends.

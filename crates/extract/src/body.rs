@@ -10,8 +10,8 @@ use brotli_decompressor::{
 };
 use flate2::Decompress;
 
-use super::headers;
 use crate::budget::Lease;
+use crate::heads::headers;
 use crate::input::{Codec, Container, State, Step, inflate, looks_like_text};
 
 /// The most layers of compression that are undone.
