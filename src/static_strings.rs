@@ -24,8 +24,10 @@ static TABLE: NameTable<{ ATTRIBUTES.len() }, 256> =
 /// The common name of an element or attribute that is `len` bytes long and packs to `word`.
 #[inline]
 pub(crate) fn name(word: u64, len: usize) -> Option<&'static str> {
-    let element = Name::short(word).element.name();
-    let name = TABLE.find(word).map_or(element, |index| ATTRIBUTES[index]);
+    let name = match TABLE.find(word) {
+        Some(index) => ATTRIBUTES[index],
+        None => Name::short(word).element.name(),
+    };
     (name.len() == len).then_some(name)
 }
 

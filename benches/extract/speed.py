@@ -116,7 +116,8 @@ def race(heading: str, sides: Sides, size: int) -> None:
 
 def archive(name: str, folder: Path) -> None:
     legacy = name == "legacy"
-    bodies = pages("legacy" if legacy else "web")
+    # UTF-16 with no byte order mark is skipped by us, and read as garbage by the peer.
+    bodies = [body for body in pages("legacy" if legacy else "web") if b"\0" not in body[:2]]
     size = sum(map(len, bodies))
     copies = COPIES * round(44e6 / size) // (2 if legacy else 1)
     plain = list(records(bodies, "text/html" if legacy else UTF8))

@@ -41,8 +41,10 @@ pub(super) struct Builder<'a> {
 impl<'a> Builder<'a> {
     #[inline]
     pub(super) fn new(input: &'a str, root: Class, level: SimdLevel) -> Self {
-        // Four real pages in five need less, and a larger one can afford to grow. Small ones are denser.
-        let nodes = 24 + input.len().min(4 << 20) / 40 + input.len().min(16 << 10) / 20;
+        // Four real pages in five need less, and a larger one can afford to grow. Small pages are
+        // denser, but for a fragment a block over 1 KiB would take the allocator longer than it saves.
+        let small_page = input.len().min(16 << 10).saturating_sub(1 << 10);
+        let nodes = 24 + input.len().min(4 << 20) / 40 + small_page / 20;
         let mut arena = Arena {
             records: Vec::with_capacity(nodes),
             slots: Vec::with_capacity(nodes / 3),

@@ -5,10 +5,17 @@
 
 use fearless_simd::Simd;
 
-use crate::attributes::slots::{LONGEST_VALUE, Recorder};
+use crate::attributes::slots::{LONGEST_VALUE, Recorder, Slots};
 use crate::attributes::split::{self, Part};
 use crate::lexeme::Lexeme;
 use crate::simd::{self, BLOCK, Block, Kernel, Stop, Window, rarely};
+
+/// Notes that a `>` follows the lexeme's name. Returns the tag's length.
+#[inline(always)]
+pub(super) fn none(lexeme: &mut Lexeme) -> usize {
+    (lexeme.slots, lexeme.self_closing) = (Slots::default(), false);
+    lexeme.name.end + ">".len()
+}
 
 /// Reads `tag` on from the end of the lexeme's name. Returns its length, or 0 if it is cut off.
 #[inline(always)]

@@ -7,7 +7,6 @@
 use fearless_simd::Simd;
 
 use super::attributes;
-use crate::attributes::slots::Slots;
 use crate::lexeme::Kind;
 use crate::machine::Machine;
 use crate::simd::{self, Block, Kernel, Window};
@@ -29,7 +28,7 @@ pub(super) fn text(m: &mut Machine, rest: &[u8]) -> bool {
 #[inline(always)]
 pub(super) fn start_tag(m: &mut Machine, rest: &[u8]) -> bool {
     let len = match name(m, rest, "<".len()) {
-        Some(b'>') => bare_tag_len(m),
+        Some(b'>') => attributes::none(&mut m.lexeme),
         Some(b' ') => attributes::rest_of_tag(&mut m.lexeme, rest),
         _ => 0,
     };
@@ -43,7 +42,7 @@ pub(super) fn start_tag(m: &mut Machine, rest: &[u8]) -> bool {
 pub(super) fn end_tag(m: &mut Machine, rest: &[u8]) -> bool {
     let is_bare = name(m, rest, "</".len()) == Some(b'>');
     if is_bare {
-        let len = bare_tag_len(m);
+        let len = attributes::none(&mut m.lexeme);
         m.emit_and_pass(Kind::EndTag, m.start + len, false);
     }
     is_bare
@@ -56,13 +55,6 @@ fn name(m: &mut Machine, rest: &[u8], start: usize) -> Option<u8> {
     m.lexeme.name_word = word::pack(&head[start..]);
     m.lexeme.name = start..start + word::letters_len(m.lexeme.name_word);
     head[start].is_ascii_lowercase().then_some(head[m.lexeme.name.end])
-}
-
-/// Notes that the tag has nothing but its name.
-#[inline(always)]
-fn bare_tag_len(m: &mut Machine) -> usize {
-    (m.lexeme.slots, m.lexeme.self_closing) = (Slots::default(), false);
-    m.lexeme.name.end + ">".len()
 }
 
 /// The length of the text that starts these bytes, or 0 if the first `<` is not sure to end it,

@@ -37,7 +37,10 @@ pub(super) fn raw_text(m: &mut Machine, input: &str) -> Option<Kind> {
 fn tag(m: &mut Machine, tag: &[u8], name_start: usize) -> Option<Kind> {
     let (name_end, dirty) = split::tag_name_end(tag, name_start)?;
     (m.lexeme.name, m.lexeme.name_word) = (name_start..name_end, word::pack(&tag[name_start..]));
-    let len = attributes::rest_of_tag(&mut m.lexeme, tag);
+    let len = match tag[name_end] {
+        b'>' => attributes::none(&mut m.lexeme),
+        _ => attributes::rest_of_tag(&mut m.lexeme, tag),
+    };
     (len > 0).then(|| m.emit_and_pass(Kind::tag(name_start), m.start + len, dirty))
 }
 
