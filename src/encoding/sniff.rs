@@ -270,10 +270,33 @@ fn detect(lead_in: [u8; 2], window: &[u8], hints: &EncodingHints) -> Choice {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
     detector.feed(&lead_in, false);
     detector.feed(
-        &window[..sample_end.unwrap_or(window.len())],
+        &without_long_ascii(&window[..sample_end.unwrap_or(window.len())]),
         sample_end.is_none() && window.len() < WINDOW && !hints.truncated,
     );
     let domain = hints.top_level_domain.split(|&byte| byte == 0).next().filter(|it| !it.is_empty());
     let utf8 = if hints.allows(UTF_8) { Utf8Detection::Allow } else { Utf8Detection::Deny };
     choose(detector.guess(domain, utf8), EncodingSource::Detected)
+}
+
+/// `sample` without the middle of each long run of ASCII. The detector learns nothing there, but
+/// takes as long as over other bytes, and in a page in a Latin script that is nearly all of them.
+fn without_long_ascii(sample: &[u8]) -> Cow<'_, [u8]> {
+    /// More than the detector looks back or ahead.
+    const KEPT: usize = 16;
+    // ISO-2022-JP is all ASCII, and must stay whole.
+    if sample.is_ascii() {
+        return sample.into();
+    }
+    let (mut kept, mut rest) = (Vec::new(), sample);
+    while !rest.is_empty() {
+        let (ascii, after) = rest.split_at(Encoding::ascii_valid_up_to(rest));
+        let (first, others) = ascii.split_at(ascii.len().min(KEPT));
+        kept.extend_from_slice(first);
+        kept.extend_from_slice(&others[others.len().saturating_sub(KEPT)..]);
+        let (high, after) =
+            after.split_at(after.iter().take_while(|byte| !byte.is_ascii()).count());
+        kept.extend_from_slice(high);
+        rest = after;
+    }
+    kept.into()
 }

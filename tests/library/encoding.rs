@@ -164,3 +164,20 @@ fn a_stored_page_is_utf8_just_if_most_of_it_is() {
         assert_eq!(decode_stored(bytes, hints).encoding.name(), name, "{}", bytes.escape_ascii());
     }
 }
+
+#[test]
+fn markup_between_the_words_does_not_change_a_guess() {
+    let markup = format!("<a class='{}'>", "Some Name ".repeat(30));
+    for (label, text) in [
+        ("windows-1252", "Él comió más piñas ayer, ¿verdad? Sí, también después."),
+        ("windows-1250", "Příliš žluťoučký kůň úpěl ďábelské ódy."),
+        ("windows-1251", "Съешь ещё этих мягких французских булок."),
+        ("Shift_JIS", "これは 日本語の 文章です。 表示を 確認します。"),
+        ("ISO-2022-JP", "これは日本語の文章です。表示を確認します。これは日本語の文章です。"),
+    ] {
+        let encoding = tagsift::Encoding::for_label(label.as_bytes()).unwrap();
+        let html = text.replace(' ', &format!(" {markup} "));
+        let guessed = tagsift::decode(&encoding.encode(&html).0, EncodingHints::new()).encoding;
+        assert_eq!(guessed, encoding);
+    }
+}
