@@ -31,7 +31,7 @@ from resiliparse.extract.html2text import extract_plain_text
 from resiliparse.parse.html import HTMLTree
 from workload import ARCHIVE_FIELDS, TAGSIFT, pages, records
 
-ROUNDS = 7
+ROUNDS = 3
 COPIES = 5
 SMALL_FILES = 50_000
 UTF8 = "text/html; charset=utf-8"

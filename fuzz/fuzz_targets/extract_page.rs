@@ -47,7 +47,11 @@ fn fields_do_not_depend_on_each_other(page: Page<'_>, html: &[u8]) {
 
 fn resolves_as_the_parser_does(base: &Url, written: &str) {
     let page = Page { url: Some(base.as_str()), fields: Fields::LINK_URLS, ..Page::default() };
-    let record = page.extract(&format!("<a href=\"{}\">", written.replace('&', "&amp;"))).unwrap();
+    let Ok(record) = page.extract(&format!("<a href=\"{}\">", written.replace('&', "&amp;")))
+    else {
+        // Only an address such as `mailto:x`, which can be no base, is refused.
+        return assert!(Url::parse("a", Some(base.href())).is_err(), "{base} is refused");
+    };
     let expected = Url::parse(written, Some(base.href())).ok();
     assert_eq!(
         record.links.keys().next(),

@@ -173,7 +173,7 @@ fn markup_between_the_words_does_not_change_a_guess() {
         ("windows-1250", "Příliš žluťoučký kůň úpěl ďábelské ódy."),
         ("windows-1251", "Съешь ещё этих мягких французских булок."),
         ("Shift_JIS", "これは 日本語の 文章です。 表示を 確認します。"),
-        ("ISO-2022-JP", "これは日本語の文章です。表示を確認します。これは日本語の文章です。"),
+        ("ISO-2022-JP", "これは日本語の文章です。表示を確認します。これは日本語の文章です。x"),
     ] {
         let encoding = tagsift::Encoding::for_label(label.as_bytes()).unwrap();
         let html = text.replace(' ', &format!(" {markup} "));

@@ -83,6 +83,13 @@ fn in_a_fragment_an_end_tag_reaches_the_rules_for_html() {
         Some(Token::Cdata(">".into()))
     );
     assert_eq!(matches_html5ever(html, setup), [Departure::EndTagStopsAtRoot]);
+
+    // The end tag clears the form element pointer, so the start tag is not ignored.
+    let (html, context) = ("<math></form></math><form>", Some((Namespace::Html, "form")));
+    let setup = Setup { scripting: false, context };
+    let fragment = tagsift::dom::Parser::new(setup.options()).parse(html).unwrap();
+    assert_eq!(fragment.root().html(), "<math></math><form></form>");
+    assert_eq!(matches_html5ever(html, setup), [Departure::EndTagStopsAtRoot]);
 }
 
 #[test]

@@ -51,7 +51,8 @@ fn run(input: &str, state: &str, last_start_tag: &str) -> (Value, Vec<Value>) {
         None => Options::new().manual(!opening.is_empty()),
     };
     split_everywhere(&html, options);
-    written_tokens_read_back(&html, options);
+    // A writer always follows a browser's modes.
+    written_tokens_read_back(&html, options.manual(false));
     if !last_start_tag.is_empty() {
         split_everywhere(&format!("<{last_start_tag}>{input}"), Options::new());
     }

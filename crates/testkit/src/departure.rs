@@ -24,7 +24,7 @@ pub enum Departure {
     /// the end tag closes nothing.
     LoneTheadOverlooked,
     /// In a fragment, an end tag that passes only foreign elements never reaches the rules for
-    /// HTML, so a closed formatting element stays in the list.
+    /// HTML, so a closed formatting element stays in the list, and the form element pointer stays set.
     EndTagStopsAtRoot,
     /// It has the older rules for a `form` in a template: it ignores the one of
     /// `<template><table><form>`, and keeps a form element pointer in a template's fragment.
@@ -169,7 +169,7 @@ impl Step<'_> {
             && self.before.len() == self.after.len()
             && self.open().first().and_then(name).is_some_and(|name| name.ns != ns!(html))
             && self.open().iter().any(|node| is_html(node, &[self.tag]))
-            && (is_breakout(self.tag) || self.tag == "a")
+            && (is_breakout(self.tag) || matches!(self.tag, "a" | "form"))
     }
 
     /// Whether the rules for HTML saw past an element that should have stopped them.
