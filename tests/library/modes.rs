@@ -93,6 +93,14 @@ fn in_a_fragment_an_end_tag_reaches_the_rules_for_html() {
 }
 
 #[test]
+fn an_end_tag_does_not_see_a_form_through_annotation_xml() {
+    let html = "<form><math><annotation-xml encoding=text/html><dd></form>x";
+    let document = tagsift::dom::Document::parse(html).unwrap();
+    assert!(document.root().html().contains("<dd>x</dd>"));
+    assert_eq!(matches_html5ever(html, Setup::default()), [Departure::AnnotationNoScope]);
+}
+
+#[test]
 fn an_option_does_not_see_a_select_through_annotation_xml() {
     let html = "<select><math><annotation-xml encoding=text/html><p><option></option><![CDATA[]]>";
     assert_eq!(Tokenizer::new(html).last(), Some(Token::Comment("[CDATA[]]".into())));

@@ -69,6 +69,10 @@ fn is_html(node: &Handle, names: &[&str]) -> bool {
     name(node).is_some_and(|name| name.ns == ns!(html) && names.contains(&&*name.local))
 }
 
+fn is_annotation(name: &QualName) -> bool {
+    name.ns == ns!(mathml) && &*name.local == "annotation-xml"
+}
+
 fn holds_table_parts(node: &Handle) -> bool {
     let NodeData::Element { template_contents, .. } = &node.data else { return false };
     let parts = ["caption", "colgroup", "tbody", "td", "tfoot", "th", "thead", "tr"];
@@ -104,7 +108,7 @@ pub(crate) fn find(
         Some(Departure::FormInTemplate)
     } else if tag == "input" && step.is_start && context == Some("select") {
         Some(Departure::InputInSelectFragment)
-    } else if step.leaves_body_from_annotation() {
+    } else if step.leaves_body_from_annotation() || step.closes_form_from_annotation() {
         Some(Departure::AnnotationNoScope)
     } else if context.is_some() && step.leaves_formatting_listed() {
         Some(Departure::EndTagStopsAtRoot)
@@ -146,10 +150,17 @@ impl Step<'_> {
     }
 
     fn leaves_body_from_annotation(&self) -> bool {
-        let is_annotation = |it: &QualName| it.ns == ns!(mathml) && &*it.local == "annotation-xml";
         !self.is_start
             && matches!(self.tag, "body" | "html")
             && self.open().iter().filter_map(name).any(is_annotation)
+    }
+
+    /// `</form>` takes the form off the stack, and leaves what is inside it open.
+    fn closes_form_from_annotation(&self) -> bool {
+        let is_form = |node: &Handle| is_html(node, &["form"]);
+        let is_gone = |node: &Handle| !self.after.iter().any(|it| Rc::ptr_eq(it, node));
+        let inside = self.before.iter().skip_while(|node| !(is_form(node) && is_gone(node)));
+        !self.is_start && self.tag == "form" && inside.filter_map(name).any(is_annotation)
     }
 
     fn leaves_lone_thead(&self) -> bool {
