@@ -48,7 +48,7 @@ impl Page<'_> {
     /// `base` applies, and `html` is the node's own.
     ///
     /// ```
-    /// use tagsift::dom::{Document};
+    /// use tagsift::dom::{Document, Selector};
     /// use tagsift_extract::Page;
     ///
     /// let document = Document::parse("<a href=/>Home</a><main><a href=tea>Tea</a></main>")?;
