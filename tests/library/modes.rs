@@ -101,6 +101,14 @@ fn an_end_tag_does_not_see_a_form_through_annotation_xml() {
 }
 
 #[test]
+fn the_adoption_agency_does_not_see_through_annotation_xml() {
+    let html = format!("<a>{}<math><annotation-xml encoding=text/html><a>", "<div>".repeat(12));
+    let document = tagsift::dom::Document::parse(&html).unwrap();
+    assert_eq!(document.root().html().matches("<a>").count(), 2);
+    assert_eq!(matches_html5ever(&html, Setup::default()), [Departure::AnnotationNoScope]);
+}
+
+#[test]
 fn an_option_does_not_see_a_select_through_annotation_xml() {
     let html = "<select><math><annotation-xml encoding=text/html><p><option></option><![CDATA[]]>";
     assert_eq!(Tokenizer::new(html).last(), Some(Token::Comment("[CDATA[]]".into())));

@@ -108,12 +108,13 @@ pub(crate) fn find(
         Some(Departure::FormInTemplate)
     } else if tag == "input" && step.is_start && context == Some("select") {
         Some(Departure::InputInSelectFragment)
-    } else if step.leaves_body_from_annotation() || step.closes_form_from_annotation() {
+    } else if step.leaves_body_from_annotation() {
         Some(Departure::AnnotationNoScope)
     } else if context.is_some() && step.leaves_formatting_listed() {
         Some(Departure::EndTagStopsAtRoot)
     } else {
-        step.reaches_through_foreign()
+        let removes = step.removes_from_outside_annotation();
+        step.reaches_through_foreign().or(removes.then_some(Departure::AnnotationNoScope))
     }
 }
 
@@ -155,12 +156,14 @@ impl Step<'_> {
             && self.open().iter().filter_map(name).any(is_annotation)
     }
 
-    /// `</form>` takes the form off the stack, and leaves what is inside it open.
-    fn closes_form_from_annotation(&self) -> bool {
-        let is_form = |node: &Handle| is_html(node, &["form"]);
+    /// `</form>` and the adoption agency take an element off the stack, and may leave open what is
+    /// inside it.
+    fn removes_from_outside_annotation(&self) -> bool {
+        let end_tags = "form a b big code em font i nobr s small strike strong tt u";
+        let tags = if self.is_start { "a nobr" } else { end_tags };
         let is_gone = |node: &Handle| !self.after.iter().any(|it| Rc::ptr_eq(it, node));
-        let inside = self.before.iter().skip_while(|node| !(is_form(node) && is_gone(node)));
-        !self.is_start && self.tag == "form" && inside.filter_map(name).any(is_annotation)
+        let inside = self.before.iter().skip_while(|it| !(is_html(it, &[self.tag]) && is_gone(it)));
+        tags.split(' ').any(|it| it == self.tag) && inside.filter_map(name).any(is_annotation)
     }
 
     fn leaves_lone_thead(&self) -> bool {
