@@ -109,6 +109,15 @@ fn the_adoption_agency_does_not_see_through_annotation_xml() {
 }
 
 #[test]
+fn a_table_does_not_see_a_paragraph_through_annotation_xml() {
+    // The `svg` reopens the `i` inside the `annotation-xml`, so breaking out stops there.
+    let html = "<!DOCTYPE html><p><math><mi><x><i></x></mi><annotation-xml><svg><table>";
+    let document = tagsift::dom::Document::parse(html).unwrap();
+    assert!(document.root().html().contains("</table></i></annotation-xml></math></p>"));
+    assert_eq!(matches_html5ever(html, Setup::default()), [Departure::AnnotationNoScope]);
+}
+
+#[test]
 fn an_option_does_not_see_a_select_through_annotation_xml() {
     let html = "<select><math><annotation-xml encoding=text/html><p><option></option><![CDATA[]]>";
     assert_eq!(Tokenizer::new(html).last(), Some(Token::Comment("[CDATA[]]".into())));

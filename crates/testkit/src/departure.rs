@@ -108,13 +108,11 @@ pub(crate) fn find(
         Some(Departure::FormInTemplate)
     } else if tag == "input" && step.is_start && context == Some("select") {
         Some(Departure::InputInSelectFragment)
-    } else if step.leaves_body_from_annotation() {
-        Some(Departure::AnnotationNoScope)
     } else if context.is_some() && step.leaves_formatting_listed() {
         Some(Departure::EndTagStopsAtRoot)
     } else {
-        let removes = step.removes_from_outside_annotation();
-        step.reaches_through_foreign().or(removes.then_some(Departure::AnnotationNoScope))
+        let across = step.looks_across_annotation().then_some(Departure::AnnotationNoScope);
+        step.reaches_through_foreign().or(across)
     }
 }
 
@@ -150,20 +148,21 @@ impl Step<'_> {
         breaks_out && self.closed().any(holds_html)
     }
 
-    fn leaves_body_from_annotation(&self) -> bool {
-        !self.is_start
-            && matches!(self.tag, "body" | "html")
-            && self.open().iter().filter_map(name).any(is_annotation)
-    }
-
-    /// `</form>` and the adoption agency take an element off the stack, and may leave open what is
-    /// inside it.
-    fn removes_from_outside_annotation(&self) -> bool {
-        let end_tags = "form a b big code em font i nobr s small strike strong tt u";
-        let tags = if self.is_start { "a nobr" } else { end_tags };
-        let is_gone = |node: &Handle| !self.after.iter().any(|it| Rc::ptr_eq(it, node));
-        let inside = self.before.iter().skip_while(|it| !(is_html(it, &[self.tag]) && is_gone(it)));
-        tags.split(' ').any(|it| it == self.tag) && inside.filter_map(name).any(is_annotation)
+    /// Whether the tag asks for an element in scope that is open outside an `annotation-xml`. The
+    /// other tags that ask close the `annotation-xml` too, which [`Self::reaches_through_foreign`] sees.
+    fn looks_across_annotation(&self) -> bool {
+        let formatting = "a b big code em font i nobr s small strike strong tt u";
+        let sought = match (self.is_start, self.tag) {
+            (true, "option" | "optgroup" | "hr") => "select",
+            (true, "rb" | "rp" | "rt" | "rtc") => "ruby",
+            (true, "table") => "p",
+            (false, "body" | "html") => "body",
+            (true, "a" | "nobr") | (false, "form") => self.tag,
+            (false, tag) if formatting.split(' ').any(|it| it == tag) => tag,
+            _ => return false,
+        };
+        let inside = self.before.iter().skip_while(|node| !is_html(node, &[sought]));
+        inside.filter_map(name).any(is_annotation)
     }
 
     fn leaves_lone_thead(&self) -> bool {
@@ -195,16 +194,6 @@ impl Step<'_> {
             || !self.closed().filter_map(name).any(|name| name.ns == ns!(html))
         {
             return None;
-        }
-        // Seen through `annotation-xml`, a `select` or `ruby` makes these tags close what is open.
-        let seeker = match self.tag {
-            "option" | "optgroup" | "hr" => "select",
-            "rb" | "rp" | "rt" | "rtc" => "ruby",
-            _ => "",
-        };
-        let inside = self.open().iter().skip_while(|node| !is_html(node, &[seeker]));
-        if self.is_start && inside.filter_map(name).any(|name| &*name.local == "annotation-xml") {
-            return Some(Departure::AnnotationNoScope);
         }
         self.closed().rev().filter_map(name).find_map(|name| match (&name.ns, &*name.local) {
             (&ns!(svg), "foreignObject" | "desc" | "title")
