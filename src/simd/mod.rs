@@ -1,6 +1,9 @@
 //! The one module that knows vectors. It classifies bytes, 64 to a bit mask, and decides nothing.
 //!
 //! Bit `i` of a mask stands for byte `i` of a block.
+//!
+//! The common steps go through `vectorize`, which lets the compiler choose whether to inline them.
+//! It does so for real vectors, and keeps one copy of the long scalar form. That halves the code.
 
 pub(crate) mod json;
 mod level;
@@ -44,8 +47,13 @@ impl ByteSet {
 
     #[inline(always)]
     fn members<S: Simd>(&self, bytes: u8x16<S>) -> u64 {
-        let table = u8x16::from_slice(bytes.simd, &self.0);
-        table.swizzle_dyn_within_blocks(bytes & 0x0F).simd_eq(bytes).to_bitmask()
+        bytes.simd.vectorize(
+            #[inline(always)]
+            || {
+                let table = u8x16::from_slice(bytes.simd, &self.0);
+                table.swizzle_dyn_within_blocks(bytes & 0x0F).simd_eq(bytes).to_bitmask()
+            },
+        )
     }
 
     /// `stop`, and the bytes that can make a string differ from its source.
@@ -80,13 +88,21 @@ impl<S: Simd> Block<S> {
 
     #[inline(always)]
     pub(crate) fn equal(self, byte: u8) -> u64 {
-        self.0.simd_eq(byte).to_bitmask()
+        self.0.simd.vectorize(
+            #[inline(always)]
+            || self.0.simd_eq(byte).to_bitmask(),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn any_of(self, set: &ByteSet) -> u64 {
-        let table = u8x64::block_splat(u8x16::from_slice(self.0.simd, &set.0));
-        table.swizzle_dyn_within_blocks(self.0 & 0x0F).simd_eq(self.0).to_bitmask()
+        self.0.simd.vectorize(
+            #[inline(always)]
+            || {
+                let table = u8x64::block_splat(u8x16::from_slice(self.0.simd, &set.0));
+                table.swizzle_dyn_within_blocks(self.0 & 0x0F).simd_eq(self.0).to_bitmask()
+            },
+        )
     }
 
     /// The bytes among the first `len` that can make a string differ from its source.
@@ -119,10 +135,15 @@ pub(crate) fn name_len<S: Simd>(simd: S, window: &Window, from: usize) -> (usize
 #[inline(always)]
 fn name_run<const LAST: u8, S: Simd>(simd: S, window: &Window, from: usize) -> usize {
     let bytes = u8x32::from_slice(simd, &window[from..from + 32]);
-    let signed: i8x32<S> = bytes.bitcast();
-    let digit_or_colon = (signed + (i8::MAX - b':' as i8)).simd_gt(i8::MAX - 11);
-    let plain = signed.simd_gt(LAST as i8) | bytes.simd_eq(b'-') | digit_or_colon;
-    (!plain.to_bitmask() as u32).trailing_zeros() as usize
+    simd.vectorize(
+        #[inline(always)]
+        || {
+            let signed: i8x32<S> = bytes.bitcast();
+            let digit_or_colon = (signed + (i8::MAX - b':' as i8)).simd_gt(i8::MAX - 11);
+            let plain = signed.simd_gt(LAST as i8) | bytes.simd_eq(b'-') | digit_or_colon;
+            (!plain.to_bitmask() as u32).trailing_zeros() as usize
+        },
+    )
 }
 
 /// Eight numbers, gathered in a register. Stored one by one, they would stall a load of them all,

@@ -35,7 +35,10 @@ impl Table {
     /// The log-odds that each block is main content.
     #[inline(always)]
     pub(super) fn scores<S: Simd>(&self, simd: S, trees: &[Tree]) -> Vec<f32> {
-        forest::score(simd, trees, self.rows(), &self.columns())
+        simd.vectorize(
+            #[inline(always)]
+            || forest::score(simd, trees, self.rows(), &self.columns()),
+        )
     }
 
     /// Adds a column, and returns its number.

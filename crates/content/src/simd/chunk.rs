@@ -1,6 +1,6 @@
 //! Classifies 64 bytes at a time. Bit `i` of a mask stands for byte `i`.
 
-use fearless_simd::{prelude::*, u8x64};
+use fearless_simd::{mask8x64, prelude::*, u8x64};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Chunk<S: Simd>(u8x64<S>);
@@ -12,25 +12,47 @@ impl<S: Simd> Chunk<S> {
         Self(u8x64::from_slice(simd, &padded::<64>(bytes)))
     }
 
+    /// Through `vectorize`, the compiler inlines `test` for real vectors, and keeps one copy of its
+    /// long scalar form.
+    #[inline(always)]
+    fn mask(self, test: impl FnOnce(u8x64<S>) -> mask8x64<S>) -> u64 {
+        self.0.simd.vectorize(
+            #[inline(always)]
+            || test(self.0).to_bitmask(),
+        )
+    }
+
     #[inline(always)]
     pub(crate) fn equal(self, byte: u8) -> u64 {
-        self.0.simd_eq(byte).to_bitmask()
+        self.mask(
+            #[inline(always)]
+            |bytes| bytes.simd_eq(byte),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn any_of(self, [a, b, c, d]: [u8; 4]) -> u64 {
-        (self.0.simd_eq(a) | self.0.simd_eq(b) | self.0.simd_eq(c) | self.0.simd_eq(d)).to_bitmask()
+        self.mask(
+            #[inline(always)]
+            |bytes| bytes.simd_eq(a) | bytes.simd_eq(b) | bytes.simd_eq(c) | bytes.simd_eq(d),
+        )
     }
 
     /// Both ends are included.
     #[inline(always)]
     pub(crate) fn between(self, low: u8, high: u8) -> u64 {
-        (self.0 - low).simd_le(high - low).to_bitmask()
+        self.mask(
+            #[inline(always)]
+            |bytes| (bytes - low).simd_le(high - low),
+        )
     }
 
     #[inline(always)]
     pub(crate) fn non_ascii(self) -> u64 {
-        self.0.simd_ge(0x80).to_bitmask()
+        self.mask(
+            #[inline(always)]
+            |bytes| bytes.simd_ge(0x80),
+        )
     }
 }
 
