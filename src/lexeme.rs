@@ -139,11 +139,8 @@ impl<'a> TokenView<'_, 'a> {
 
     #[inline(always)]
     pub(crate) fn text(self) -> Cow<'a, str> {
-        if self.lexeme.dirty {
-            unescape::text(self.input, self.lexeme.span.clone(), Context::Data, self.lexeme.level)
-        } else {
-            Cow::Borrowed(self.source())
-        }
+        let Lexeme { span, dirty, level, .. } = self.lexeme;
+        unescape::text(self.input, span.clone(), *dirty, Context::Data, || *level)
     }
 
     /// The characters of text, raw text or a CDATA section.
@@ -204,12 +201,8 @@ impl<'a> TokenView<'_, 'a> {
 
     #[inline(always)]
     fn decode(self, part: Range<usize>, context: Context) -> Cow<'a, str> {
-        let input = &self.input[self.lexeme.span.start..];
-        if self.lexeme.dirty {
-            unescape::text(input, part, context, self.lexeme.level)
-        } else {
-            Cow::Borrowed(&input[part])
-        }
+        let Lexeme { span, dirty, level, .. } = self.lexeme;
+        unescape::text(&self.input[span.start..], part, *dirty, context, || *level)
     }
 }
 

@@ -51,15 +51,20 @@ pub fn decode_character_references(text: &str) -> Cow<'_, str> {
     rewrite(text, text.as_bytes(), Context::References, SimdLevel::best())
 }
 
-/// The string for `input[range]`.
+/// The string for `input[range]`. If it is not `dirty`, it is known to need no change.
 #[inline(always)]
 pub(crate) fn text(
     input: &str,
     range: Range<usize>,
+    dirty: bool,
     context: Context,
-    level: SimdLevel,
+    level: impl FnOnce() -> SimdLevel,
 ) -> Cow<'_, str> {
-    rewrite(&input[range.clone()], &input.as_bytes()[range.start..], context, level)
+    if dirty {
+        rewrite(&input[range.clone()], &input.as_bytes()[range.start..], context, level())
+    } else {
+        Cow::Borrowed(&input[range])
+    }
 }
 
 /// A `Cow` under another name. A `Cow` that came straight from a call would have to live in memory,

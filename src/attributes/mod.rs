@@ -111,7 +111,7 @@ impl<'a> Attributes<'a> {
     pub fn is_empty(&self) -> bool {
         match &self.0 {
             Repr::Written(_) => self.splits().next().is_none(),
-            _ => self.len() == 0,
+            Repr::Packed(packed) => packed.unpack().next().is_none(),
         }
     }
 
@@ -207,8 +207,8 @@ impl Eq for Attributes<'_> {}
 
 impl Hash for Attributes<'_> {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_usize(self.len());
-        self.lend().for_each(|attribute| attribute.hash(state));
+        let len = self.lend().inspect(|attribute| attribute.hash(state)).count();
+        state.write_usize(len);
     }
 }
 

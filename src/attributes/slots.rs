@@ -180,7 +180,7 @@ impl<S: Simd> Recorder<S> {
     /// Leaves the other attributes to be split when they are read.
     #[inline(always)]
     fn stop(&mut self) {
-        self.row.set(self.len.min(CAPACITY), MORE);
+        self.row.set(self.len, MORE);
         self.len = CAPACITY;
     }
 

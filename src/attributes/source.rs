@@ -32,11 +32,8 @@ impl<'a> Source<'a> {
     #[inline(always)]
     pub(super) fn value(&self, split: &Split) -> Cow<'a, str> {
         let range = split.value_start..split.value_end;
-        if split.value_dirty {
-            unescape::text(self.input, range, Context::Attribute, self.slots.level())
-        } else {
-            Cow::Borrowed(&self.input[range])
-        }
+        let level = || self.slots.level();
+        unescape::text(self.input, range, split.value_dirty, Context::Attribute, level)
     }
 
     #[inline(always)]

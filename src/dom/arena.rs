@@ -241,7 +241,7 @@ impl Arena {
 fn written_text<'d>(text: &Record, input: &'d str, level: SimdLevel) -> Cow<'d, str> {
     let range = text.start as usize..text.start as usize + text.data as usize;
     match text.form {
-        Data::Encoded(context) => unescape::text(input, range, context, level),
+        Data::Encoded(context) => unescape::text(input, range, true, context, || level),
         _ => Cow::Borrowed(&input[range]),
     }
 }

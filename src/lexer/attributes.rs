@@ -1,6 +1,6 @@
 //! A tag from its name to its `>`, for both lanes. It notes where the attributes lie.
 //!
-//! Nine attributes in ten are a space and `name="value"` in lower case, which one look at a window
+//! Most attributes are a space and `name="value"` in lower case, which one look at a window
 //! of input takes. Any other part of a tag is split by [`split::next_part`].
 
 use fearless_simd::Simd;

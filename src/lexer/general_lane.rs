@@ -44,6 +44,7 @@ fn tag(m: &mut Machine, tag: &[u8], name_start: usize) -> Option<Kind> {
     (len > 0).then(|| m.emit_and_pass(Kind::tag(name_start), m.start + len, dirty))
 }
 
+/// A comment that ends in `-->`.
 struct Comment<'m>(&'m mut Machine, &'m [u8]);
 
 impl Kernel for Comment<'_> {
@@ -51,26 +52,21 @@ impl Kernel for Comment<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Option<Kind> {
-        comment(simd, self.0, self.1)
-    }
-}
-
-/// A comment that ends in `-->`.
-#[inline(always)]
-fn comment<S: Simd>(simd: S, m: &mut Machine, comment: &[u8]) -> Option<Kind> {
-    const START: usize = "<!--".len();
-    let (mut end, mut dirty) = (START, false);
-    loop {
-        let stop = simd::find::<true, b'>', S>(simd, comment, end);
-        (end, dirty) = (stop.at + 1, dirty | stop.dirty);
-        match comment.get(START..end)? {
-            [data @ .., b'-', b'-', _] => {
-                m.lexeme.data = START..START + data.len();
-                return Some(m.emit_and_pass(Kind::Comment, m.start + end, dirty));
+        let Self(m, comment) = self;
+        const START: usize = "<!--".len();
+        let (mut end, mut dirty) = (START, false);
+        loop {
+            let stop = simd::find::<true, b'>', S>(simd, comment, end);
+            (end, dirty) = (stop.at + 1, dirty | stop.dirty);
+            match comment.get(START..end)? {
+                [data @ .., b'-', b'-', _] => {
+                    m.lexeme.data = START..START + data.len();
+                    return Some(m.emit_and_pass(Kind::Comment, m.start + end, dirty));
+                }
+                // `<!-->`, `<!--->` and `--!>` also end a comment.
+                [_] | [b'-', _] | [.., b'-', b'-', b'!', _] => return None,
+                _ => {}
             }
-            // `<!-->`, `<!--->` and `--!>` also end a comment.
-            [_] | [b'-', _] | [.., b'-', b'-', b'!', _] => return None,
-            _ => {}
         }
     }
 }

@@ -37,8 +37,7 @@ static LEVELS: LazyLock<[Option<Level>; 5]> = LazyLock::new(|| {
     [scalar, Some(best).filter(|level| !level.is_fallback()), None, None, None]
 });
 
-#[inline]
-fn levels() -> impl DoubleEndedIterator<Item = SimdLevel> {
+fn levels() -> impl Iterator<Item = SimdLevel> {
     let numbered = LEVELS.iter().enumerate();
     numbered
         .filter_map(|(number, level)| Some(SimdLevel { level: (*level)?, number: number as u8 }))
@@ -48,7 +47,9 @@ impl SimdLevel {
     /// The widest level of this CPU, which is the default.
     #[inline]
     pub fn best() -> Self {
-        levels().next_back().unwrap_or_else(Self::scalar)
+        static BEST: LazyLock<SimdLevel> =
+            LazyLock::new(|| levels().last().unwrap_or_else(SimdLevel::scalar));
+        *BEST
     }
 
     /// No vector instructions.

@@ -1,7 +1,7 @@
 //! JSON, written by appending. No control character comes out raw.
 //!
-//! Callers write the punctuation themselves: through serde_json, `tagsift tokens` takes 1.6 times as
-//! long, and so does a record that is mostly one string. The one escaping crate that we found to be
+//! Callers write the punctuation themselves: through serde_json, `tagsift tokens` takes 1.5 times as
+//! long. The one escaping crate that we found to be
 //! faster, json-escape-simd, reads past the end of a string, which is undefined behaviour.
 
 use std::io::{self, Write};
