@@ -166,6 +166,18 @@ fn a_stored_page_is_utf8_just_if_most_of_it_is() {
 }
 
 #[test]
+fn valid_sequences_count_though_all_the_invalid_ones_come_first() {
+    let hints = EncodingHints::new().content_type("text/html; charset=latin1");
+    for (invalid, shift) in [1, 100].into_iter().flat_map(|it| (0..3).map(move |shift| (it, shift)))
+    {
+        for (valid, name) in [(invalid, "windows-1252"), (invalid + 1, "UTF-8")] {
+            let bytes = [b"x".repeat(shift), b"\xE9 ".repeat(invalid), "é ".repeat(valid).into()];
+            assert_eq!(decode_stored(&bytes.concat(), hints).encoding.name(), name);
+        }
+    }
+}
+
+#[test]
 fn markup_between_the_words_does_not_change_a_guess() {
     let markup = format!("<a class='{}'>", "Some Name ".repeat(30));
     for (label, text) in [
