@@ -58,7 +58,7 @@ impl<'a> Source<'a> {
         loop {
             match cursor.recall(self) {
                 Recalled::Clean(split) | Recalled::Dirty(split) => {
-                    for name in names {
+                    for name in &names {
                         if self.is_named(&split, name) {
                             return Some(split);
                         }
