@@ -87,7 +87,7 @@ impl<'d, 'o> MainContent<'d, 'o> {
 
     fn find_with(model: &Model, node: Node<'d>, options: Options<'o>) -> Self {
         let (outline, shown) = Outline::new(node, options.at(node));
-        if outline.is_cut() {
+        if outline.is_cut {
             return Self { node, options, outline: None, kept: Vec::new() };
         }
         let kept = at_best_level!(simd => choose(simd, &outline, model));

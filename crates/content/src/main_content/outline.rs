@@ -65,6 +65,8 @@ pub(super) struct Outline<'d> {
     pub blocks: Vec<Block>,
     pub holders: Vec<Holder<'d>>,
     pub leaves: Vec<Leaf>,
+    /// Whether it ends before the page does.
+    pub is_cut: bool,
 }
 
 impl<'d> Outline<'d> {
@@ -72,11 +74,6 @@ impl<'d> Outline<'d> {
     pub(super) fn new<'o>(node: Node<'d>, options: Options<'o>) -> (Self, Options<'o>) {
         let (builder, options) = walk(node, options, || Builder::new(node));
         (builder.finish(), options)
-    }
-
-    /// Whether it ends before the page does.
-    pub(super) fn is_cut(&self) -> bool {
-        self.holders.len() + self.leaves.len() >= MAX_PARTS
     }
 
     #[inline]
@@ -153,6 +150,7 @@ impl<'d> Builder<'d> {
 
     fn finish(mut self) -> Outline<'d> {
         self.gap(Gap::Line);
+        let is_cut = self.is_done();
         let Self { writer, mut blocks, mut holders, leaves, .. } = self;
         let text = writer.finish();
         for (number, block) in (0..).zip(&mut blocks) {
@@ -165,7 +163,7 @@ impl<'d> Builder<'d> {
                 include(&mut holders[parent as usize].blocks, blocks);
             }
         }
-        Outline { text, blocks, holders, leaves }
+        Outline { text, blocks, holders, leaves, is_cut }
     }
 }
 

@@ -5,7 +5,7 @@ use std::slice::ChunksExact;
 use crate::simd::Simd;
 use crate::simd::forest::{self, LANES, Tree};
 
-pub(super) struct Table {
+pub(super) struct Features {
     rows: usize,
     stride: usize,
     bytes: Vec<u8>,
@@ -13,7 +13,7 @@ pub(super) struct Table {
     pub names: Vec<&'static str>,
 }
 
-impl Table {
+impl Features {
     pub(super) fn new(rows: usize) -> Self {
         let stride = rows.max(1).next_multiple_of(LANES);
         Self {

@@ -14,7 +14,7 @@ use super::address;
 use super::batch::Task;
 use super::driver::{Kind, Sink, Standing};
 use super::inputs::{Input, is_stdin};
-use super::journal::{Entry, Journal, Page, Place};
+use super::journal::{Entry, Journal, PageEntry, Place};
 use super::output_file::OutputFile;
 use super::parts::{Parts, Slot, TEMPORARIES};
 use super::pool::Pool;
@@ -249,7 +249,7 @@ impl Sink for Directory<'_> {
         if counts.pages == 0 {
             return Ok(());
         }
-        let page = Page { length: self.page.len() as u64, stamp, problems, place };
+        let page = PageEntry { length: self.page.len() as u64, stamp, problems, place };
         self.parts.add(page, &self.page, is_download, &mut self.journal)
     }
 

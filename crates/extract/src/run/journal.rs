@@ -42,11 +42,11 @@ pub(super) struct Place {
 pub(super) struct Part {
     pub(super) name: String,
     pub(super) size: u64,
-    pub(super) pages: Vec<Page>,
+    pub(super) pages: Vec<PageEntry>,
 }
 
 #[derive(Clone)]
-pub(super) struct Page {
+pub(super) struct PageEntry {
     /// The size of its records, before compression.
     pub(super) length: u64,
     pub(super) stamp: String,
@@ -155,7 +155,7 @@ impl Journal {
         &mut self,
         number: u32,
         index: usize,
-        page: &Page,
+        page: &PageEntry,
     ) -> Result<(), RunError> {
         self.append(&page_line(number, index, page))
     }
@@ -165,8 +165,8 @@ impl Journal {
     }
 }
 
-fn page_line(number: u32, index: usize, page: &Page) -> String {
-    let Page { length, stamp, problems, place: Place { route, path } } = page;
+fn page_line(number: u32, index: usize, page: &PageEntry) -> String {
+    let PageEntry { length, stamp, problems, place: Place { route, path } } = page;
     format!("+{number}\t{index}\t{length}\t{stamp}\t{problems}\t{route:016x}\t{path}\n")
 }
 
@@ -183,7 +183,7 @@ fn read_part_line(line: &str, parts: &mut BTreeMap<u32, Part>) -> bool {
                 let place =
                     Place { route: u64::from_str_radix(route, 16).ok()?, path: path.into() };
                 let (length, problems) = (length.parse().ok()?, problems.parse().ok()?);
-                let page = Page { length, stamp: stamp.into(), problems, place };
+                let page = PageEntry { length, stamp: stamp.into(), problems, place };
                 let pages = &mut parts.get_mut(&number.parse().ok()?)?.pages;
                 match pages.get_mut(index.parse::<usize>().ok()?) {
                     Some(earlier) => *earlier = page,

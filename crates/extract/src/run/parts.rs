@@ -11,7 +11,7 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::journal::{Journal, Page, Part, Place};
+use super::journal::{Journal, PageEntry, Part, Place};
 use super::output_file::OutputFile;
 use super::pool::Pool;
 use super::{Compression, RunError};
@@ -43,7 +43,7 @@ pub(super) struct Parts<'a> {
     removed: BTreeSet<Slot>,
     last_number: u32,
     open: Option<OutputFile<'a>>,
-    pages: Vec<Page>,
+    pages: Vec<PageEntry>,
     size: u64,
     weight: usize,
 }
@@ -62,7 +62,7 @@ impl<'a> Parts<'a> {
         let void = void.map(|(number, _)| *number).collect();
         let (mut paths, mut routes) = (HashMap::new(), HashMap::new());
         for (&number, part) in &earlier {
-            for (index, Page { place, .. }) in part.pages.iter().enumerate() {
+            for (index, PageEntry { place, .. }) in part.pages.iter().enumerate() {
                 paths.insert(place.path.clone(), (number, index));
                 routes.insert(place.route, (number, index));
             }
@@ -88,12 +88,16 @@ impl<'a> Parts<'a> {
 
     /// Where an earlier run put the page at `place`. One that lay at the same route is the same page
     /// if it `has_moved`.
-    pub(super) fn find(&self, place: &Place, has_moved: impl Fn(&Page) -> bool) -> Option<Slot> {
+    pub(super) fn find(
+        &self,
+        place: &Place,
+        has_moved: impl Fn(&PageEntry) -> bool,
+    ) -> Option<Slot> {
         let moved = || self.routes.get(&place.route).filter(|slot| has_moved(self.page(**slot)));
         self.paths.get(&place.path).or_else(moved).copied()
     }
 
-    fn page(&self, (number, index): Slot) -> &Page {
+    fn page(&self, (number, index): Slot) -> &PageEntry {
         &self.earlier[&number].pages[index]
     }
 
@@ -127,7 +131,7 @@ impl<'a> Parts<'a> {
 
     pub(super) fn add(
         &mut self,
-        page: Page,
+        page: PageEntry,
         records: &[u8],
         is_download: bool,
         journal: &mut Journal,
@@ -166,7 +170,7 @@ impl<'a> Parts<'a> {
         mut file: OutputFile<'_>,
         number: u32,
         name: String,
-        pages: Vec<Page>,
+        pages: Vec<PageEntry>,
         journal: &mut Journal,
     ) -> Result<(), RunError> {
         let path = self.folder.join(&name);

@@ -5,10 +5,10 @@ use tagsift::dom::Element;
 use crate::main_content::marks;
 use crate::main_content::names::mix;
 use crate::main_content::page::{Kinds, Page, gather};
-use crate::main_content::table::{Table, log_odds, magnitude, share};
+use crate::main_content::table::{Features, log_odds, magnitude, share};
 
 #[inline(always)]
-pub(super) fn add(table: &mut Table, page: &Page<'_>) {
+pub(super) fn add(table: &mut Features, page: &Page<'_>) {
     let (outline, sizes) = (page.outline, &page.sizes.each);
     let (blocks, lineages) = (outline.blocks.iter(), page.lineages.iter());
     let few = |count: u32| count.min(32) as u8;

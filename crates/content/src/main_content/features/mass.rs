@@ -5,7 +5,7 @@
 //! of them is the *core*.
 
 use crate::main_content::page::{Amounts, Page, gather};
-use crate::main_content::table::{Table, byte, log_odds, magnitude, share};
+use crate::main_content::table::{Features, byte, log_odds, magnitude, share};
 
 /// How a group hangs on the trunk.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ struct Branch {
 }
 
 #[inline(always)]
-pub(super) fn add(table: &mut Table, page: &Page<'_>, mass: &Amounts) {
+pub(super) fn add(table: &mut Features, page: &Page<'_>, mass: &Amounts) {
     let (total, sizes) = (mass.total(), &page.sizes);
     table.add_constant("page's mass", magnitude(total) / 4);
     table.add("mass before", mass.since(0).map(|before| share(before, total)));

@@ -9,12 +9,12 @@ mod structure;
 
 use super::marks;
 use super::page::{Amounts, Page};
-use super::table::Table;
+use super::table::Features;
 
 /// What can be seen in the page.
 #[inline(always)]
-pub(super) fn first(page: &Page<'_>) -> Table {
-    let mut table = Table::new(page.len());
+pub(super) fn first(page: &Page<'_>) -> Features {
+    let mut table = Features::new(page.len());
     let prose = prose(page);
     block::add(&mut table, page);
     structure::add(&mut table, page, &prose);
@@ -24,7 +24,7 @@ pub(super) fn first(page: &Page<'_>) -> Table {
 
 /// Adds what the first pass made of each block's surroundings.
 #[inline(always)]
-pub(super) fn second(table: &mut Table, page: &Page<'_>, scores: &[f32]) {
+pub(super) fn second(table: &mut Features, page: &Page<'_>, scores: &[f32]) {
     let expected = scores.iter().zip(&page.sizes.each).map(|(&score, size)| chance(score) * size);
     let expected = Amounts::new(expected);
     scores::add(table, page, scores, &expected);

@@ -1,13 +1,13 @@
 //! Features from the first pass's scores of a block and of those around it.
 
 use crate::main_content::page::{Amounts, Page, gather};
-use crate::main_content::table::{Table, log_odds, magnitude, share};
+use crate::main_content::table::{Features, log_odds, magnitude, share};
 
 /// What a block's neighbour counts for, beside the block, in a running mean.
 const DECAY: f32 = 0.75;
 
 #[inline(always)]
-pub(super) fn add(table: &mut Table, page: &Page<'_>, scores: &[f32], expected: &Amounts) {
+pub(super) fn add(table: &mut Features, page: &Page<'_>, scores: &[f32], expected: &Amounts) {
     let sizes = &page.sizes;
     let own = table.add("score", scores.iter().map(|&score| log_odds(score)));
     table.add_neighbours(["score before", "score after"], own, 1);

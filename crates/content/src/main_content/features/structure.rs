@@ -4,10 +4,10 @@ use crate::main_content::lexicon::GENRES;
 use crate::main_content::marks;
 use crate::main_content::names::mix;
 use crate::main_content::page::{Amounts, Group, Kinds, Page, gather};
-use crate::main_content::table::{Table, log_odds, magnitude, share, signed_magnitude};
+use crate::main_content::table::{Features, log_odds, magnitude, share, signed_magnitude};
 
 #[inline(always)]
-pub(super) fn add(table: &mut Table, page: &Page<'_>, prose: &Amounts) {
+pub(super) fn add(table: &mut Features, page: &Page<'_>, prose: &Amounts) {
     add_groups(table, page);
     add_headline(table, page, prose);
 
@@ -55,7 +55,7 @@ pub(super) fn add(table: &mut Table, page: &Page<'_>, prose: &Amounts) {
 }
 
 #[inline(always)]
-fn add_groups(table: &mut Table, page: &Page<'_>) {
+fn add_groups(table: &mut Features, page: &Page<'_>) {
     let (sizes, groups) = (&page.sizes, &page.groups);
     let digits = Amounts::new(page.counts.iter().map(|counts| counts.digits as f32));
     let images = Amounts::new(page.outline.blocks.iter().map(|block| block.images_before as f32));
@@ -111,7 +111,7 @@ fn gather_ranges<'p>(
 }
 
 #[inline(always)]
-fn add_headline(table: &mut Table, page: &Page<'_>, prose: &Amounts) {
+fn add_headline(table: &mut Features, page: &Page<'_>, prose: &Amounts) {
     let headline = page.headline.unwrap_or(0);
     table.add_constant("has headline", page.headline.is_some().into());
     let distances = (0..page.len() as i32).map(|block| (block - headline as i32) as f32);
