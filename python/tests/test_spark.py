@@ -41,6 +41,8 @@ def environment():
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
         patch.setenv("SPARK_HOME", str(Path(pyspark.__file__).parent))
         patch.setenv("PYSPARK_PYTHON", sys.executable)
+        # These JVMs live too briefly to gain from their optimising compiler.
+        patch.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
         yield
 
 
