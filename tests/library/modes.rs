@@ -118,6 +118,24 @@ fn a_table_does_not_see_a_paragraph_through_annotation_xml() {
 }
 
 #[test]
+fn html5ever_is_not_excused_where_annotation_xml_makes_no_difference() {
+    for html in [
+        "<b><math><annotation-xml encoding=text/html><b><p></b>",
+        "<b><math><annotation-xml encoding=text/html><object></b>",
+        "<b><math><mi><math><annotation-xml encoding=text/html></b>",
+        "<!DOCTYPE html><p><math><annotation-xml></annotation-xml><table>",
+        "<p><math><annotation-xml encoding=text/html><table>",
+        "<select><math><annotation-xml><hr>",
+    ] {
+        assert_eq!(
+            tagsift_testkit::oracle::html5ever_departure(html, Setup::default()),
+            None,
+            "{html}"
+        );
+    }
+}
+
+#[test]
 fn an_option_does_not_see_a_select_through_annotation_xml() {
     let html = "<select><math><annotation-xml encoding=text/html><p><option></option><![CDATA[]]>";
     assert_eq!(Tokenizer::new(html).last(), Some(Token::Comment("[CDATA[]]".into())));

@@ -73,6 +73,21 @@ fn is_annotation(name: &QualName) -> bool {
     name.ns == ns!(mathml) && &*name.local == "annotation-xml"
 }
 
+fn is_integration_point(name: &QualName) -> bool {
+    matches!(
+        (&name.ns, &*name.local),
+        (&ns!(svg), "foreignObject" | "desc" | "title")
+            | (&ns!(mathml), "mi" | "mo" | "mn" | "ms" | "mtext")
+    )
+}
+
+/// Whether html5ever's search for an element in scope ends here.
+fn ends_scope(node: &Handle) -> bool {
+    let html =
+        ["applet", "caption", "marquee", "object", "select", "table", "td", "template", "th"];
+    is_html(node, &html) || name(node).is_some_and(is_integration_point)
+}
+
 fn holds_table_parts(node: &Handle) -> bool {
     let NodeData::Element { template_contents, .. } = &node.data else { return false };
     let parts = ["caption", "colgroup", "tbody", "td", "tfoot", "th", "thead", "tr"];
@@ -111,8 +126,8 @@ pub(crate) fn find(
     } else if context.is_some() && step.leaves_formatting_listed() {
         Some(Departure::EndTagStopsAtRoot)
     } else {
-        let across = step.looks_across_annotation().then_some(Departure::AnnotationNoScope);
-        step.reaches_through_foreign().or(across)
+        let across = step.looks_across_annotation(context.is_some());
+        step.reaches_through_foreign().or(across.then_some(Departure::AnnotationNoScope))
     }
 }
 
@@ -148,9 +163,9 @@ impl Step<'_> {
         breaks_out && self.closed().any(holds_html)
     }
 
-    /// Whether the tag asks for an element in scope that is open outside an `annotation-xml`. The
-    /// other tags that ask close the `annotation-xml` too, which [`Self::reaches_through_foreign`] sees.
-    fn looks_across_annotation(&self) -> bool {
+    /// Whether the tag looks for an element in scope, and only an `annotation-xml` hides it. Most
+    /// such tags close the `annotation-xml`, which [`Self::reaches_through_foreign`] sees.
+    fn looks_across_annotation(&self, has_context: bool) -> bool {
         let formatting = "a b big code em font i nobr s small strike strong tt u";
         let sought = match (self.is_start, self.tag) {
             (true, "option" | "optgroup" | "hr") => "select",
@@ -161,8 +176,14 @@ impl Step<'_> {
             (false, tag) if formatting.split(' ').any(|it| it == tag) => tag,
             _ => return false,
         };
-        let inside = self.before.iter().skip_while(|node| !is_html(node, &[sought]));
-        inside.filter_map(name).any(is_annotation)
+        let before = &self.before[..self.before.len() - usize::from(has_context)];
+        let Some(found) = before.iter().rfind(|it| is_html(it, &[sought])) else { return false };
+        let inside = || before.iter().skip_while(|it| !Rc::ptr_eq(it, found)).skip(1);
+        // A tag that breaks out may close an `annotation-xml` before it looks.
+        let is_open = |node: &Handle| self.after.iter().any(|it| Rc::ptr_eq(it, node));
+        let has_looked = |node| if sought == "p" { !is_open(found) } else { is_open(node) };
+        !inside().any(ends_scope)
+            && inside().any(|node| name(node).is_some_and(is_annotation) && has_looked(node))
     }
 
     fn leaves_lone_thead(&self) -> bool {
@@ -195,13 +216,9 @@ impl Step<'_> {
         {
             return None;
         }
-        self.closed().rev().filter_map(name).find_map(|name| match (&name.ns, &*name.local) {
-            (&ns!(svg), "foreignObject" | "desc" | "title")
-            | (&ns!(mathml), "mi" | "mo" | "mn" | "ms" | "mtext") => {
-                Some(Departure::ForeignNotSpecial)
-            }
-            (&ns!(mathml), "annotation-xml") => Some(Departure::AnnotationNoScope),
-            _ => None,
+        self.closed().rev().filter_map(name).find_map(|name| {
+            let special = is_integration_point(name).then_some(Departure::ForeignNotSpecial);
+            special.or(is_annotation(name).then_some(Departure::AnnotationNoScope))
         })
     }
 }
