@@ -1,6 +1,6 @@
 """Checks that `tagsift extract` finds the 2xx HTML pages that warcio finds, with the same content.
 
-    pip install warcio brotli zstandard
+    pip install warcio brotlicffi zstandard
     python crates/extract/tests/against_warcio.py target/release/tagsift
 
 warcio is given each archive in $TAGSIFT_DATA/archives decompressed, as far as that is possible.
@@ -21,6 +21,11 @@ from warcio.exceptions import ArchiveLoadFailed
 HTML = ("text/html", "application/xhtml+xml")
 # warcio takes their broken headers, with no date or length, for pages. We report damage.
 BROKEN = ("aut-badexample.arc.gz", "warcio-bad.arc")
+# warcio loses these many pages after a record whose length is wrong.
+ONLY_OURS = {
+    "wacommons-IAH-20080430204825-00000-blackbook-truncated.arc": 2,
+    "wacommons-link-extraction-test.warc": 4,
+}
 FIELDS = "--fields=id,url,date,title,text"
 
 
@@ -77,8 +82,11 @@ def warcio_pages(data):
 
 def extract(tagsift, *arguments, content=None):
     command = [tagsift, "extract", "--quiet", FIELDS, *arguments]
-    lines = subprocess.run(command, input=content, capture_output=True, check=False).stdout
-    return [json.loads(line) for line in lines.splitlines()]
+    done = subprocess.run(command, input=content, capture_output=True, check=False)
+    # Some of the archives are damaged, which gives the status 1.
+    if done.returncode not in (0, 1):
+        sys.exit(f"{command} ended with {done.returncode}: {done.stderr}")
+    return [json.loads(line) for line in done.stdout.splitlines()]
 
 
 def main(tagsift):
@@ -94,12 +102,13 @@ def main(tagsift):
             pages += 1
             record = ours.pop(identifier, None)
             alone = extract(tagsift, "--content-type", served, content=body)
-            if not record or any(record["text"] != page["text"] for page in alone):
+            if not record or record["text"] != "".join(page["text"] for page in alone):
                 faults += 1
                 print(f"{path.name}: {identifier} {'differs' if record else 'is missing'}")
-        for record in ours.values():
-            print(f"{path.name}: only tagsift finds {record['url']}")
-    print(f"warcio finds {pages} pages, of which {faults} are missing or differ")
+        if len(ours) != ONLY_OURS.get(path.name, 0):
+            faults += 1
+            print(f"{path.name}: only tagsift finds {[it['url'] for it in ours.values()]}")
+    print(f"warcio finds {pages} pages, and there are {faults} differences")
     return faults > 0 or pages == 0
 
 
