@@ -101,10 +101,15 @@ pub fn seeded(seed: u64) -> (String, Setup<'static>) {
     from_choices(&Vec::from_iter((0..len).map(|_| random.below(256) as u8)))
 }
 
-/// The documents that a test reads: 5,000, or as many as `TAGSIFT_SOUP` says.
+/// The seeds of the soups that a test reads: 5,000, or as many as `TAGSIFT_SOUP` says.
+pub fn seeds() -> impl ExactSizeIterator<Item = u64> {
+    let count: u32 = std::env::var("TAGSIFT_SOUP").map_or(5000, |count| count.parse().unwrap());
+    (0..count).map(u64::from)
+}
+
+/// The documents that a test reads.
 pub fn for_a_test() -> impl ExactSizeIterator<Item = (String, Setup<'static>)> {
-    let count = std::env::var("TAGSIFT_SOUP").map_or(5000, |count| count.parse().unwrap());
-    (0..count).map(|seed: u32| seeded(seed.into()))
+    seeds().map(seeded)
 }
 
 /// SplitMix64, for inputs that are the same on every machine and in every version.

@@ -18,14 +18,9 @@ fn check(html: &str, name: &dyn std::fmt::Debug) {
     assert!(result.is_ok(), "on {name:?}");
 }
 
-/// `TAGSIFT_SOUPS` asks for a longer run.
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("TAGSIFT_SOUPS").map_or(5000, |count| count.parse().unwrap())
-}
-
 #[test]
 fn soups_of_markup_characters() {
-    for seed in seeds() {
+    for seed in soup::seeds() {
         let mut random = soup::Random(seed);
         // A few choices, often repeated, meet each other in more ways.
         let few = Vec::from_iter((0..3 + random.below(40)).map(|_| random.below(256) as u8));
@@ -39,7 +34,7 @@ fn soups_of_markup_characters() {
 fn soups_of_emphasis() {
     let parts =
         ["<b>", "</b>", "<i>", "</i>", "a", "a", " ", ".", "(", "<a href=u>", "</a>", "<br>"];
-    for seed in seeds() {
+    for seed in soup::seeds() {
         let mut random = soup::Random(seed);
         let html: String = (0..24).map(|_| parts[random.below(parts.len())]).collect();
         check(&html, &html);
@@ -48,7 +43,7 @@ fn soups_of_emphasis() {
 
 #[test]
 fn soups_of_misnested_tags() {
-    for seed in seeds() {
+    for seed in soup::seeds() {
         let (html, _) = soup::seeded(seed);
         check(&html, &html);
     }
