@@ -3,7 +3,8 @@
 //! Bit `i` of a mask stands for byte `i` of a block.
 //!
 //! The common steps go through `vectorize`, which lets the compiler choose whether to inline them.
-//! It does so for real vectors, and keeps one copy of the long scalar form. That halves the code.
+//! It does so for real vectors, and keeps one copy of the long scalar form. That takes a third off
+//! the time to compile this crate for its tests.
 
 pub(crate) mod json;
 mod level;

@@ -35,6 +35,7 @@ impl Features {
     /// The log-odds that each block is main content.
     #[inline(always)]
     pub(super) fn scores<S: Simd>(&self, simd: S, trees: &[Tree]) -> Vec<f32> {
+        // The compiler may keep one copy of this for both forests.
         simd.vectorize(
             #[inline(always)]
             || forest::score(simd, trees, self.rows(), &self.columns()),

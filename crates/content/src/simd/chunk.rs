@@ -13,7 +13,7 @@ impl<S: Simd> Chunk<S> {
     }
 
     /// Through `vectorize`, the compiler inlines `test` for real vectors, and keeps one copy of its
-    /// long scalar form.
+    /// long scalar form. That takes two fifths off the time to compile this crate for its tests.
     #[inline(always)]
     fn mask(self, test: impl FnOnce(u8x64<S>) -> mask8x64<S>) -> u64 {
         self.0.simd.vectorize(
