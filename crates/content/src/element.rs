@@ -13,31 +13,38 @@ use crate::style::{Display, Style, WhiteSpace};
 pub(crate) enum Gap {
     #[default]
     None,
-    /// A space between two numbers, as in `10<sup>4</sup>`, and otherwise nothing.
+    /// A space between two numbers, as in `<sup>1</sup>2`, and otherwise nothing.
     Digits,
-    /// A space before a word, and nothing before punctuation.
+    /// Also a space between a number and a sign, as in `10<sup>-4</sup>`.
+    Signs,
+    /// Also a space before a word, and nothing before other punctuation.
     Letters,
     Space,
     Line,
 }
 
 impl Gap {
-    /// Whether anything is written between these two texts.
+    /// Whether anything is written between these two texts. Only the two characters that meet count,
+    /// so it makes no difference where other markup cuts the texts.
     pub(crate) fn parts(self, before: &str, after: &str) -> bool {
         let (Some(last), Some(first)) = (before.chars().next_back(), after.chars().next()) else {
             return false;
         };
-        // A sign may stand alone, as in MathML. In `CO<sub>2</sub>-free` it is a hyphen.
-        let numbers = || {
-            let unsigned = after.strip_prefix(['+', '-', '−']).unwrap_or(after);
-            last.is_numeric() && unsigned.chars().next().is_none_or(char::is_numeric)
-        };
+        let signed = || last.is_numeric() && (first.is_numeric() || "+-−".contains(first));
         match self {
             Self::None => false,
-            Self::Digits => numbers(),
-            Self::Letters => numbers() || !last.is_whitespace() && first.is_alphanumeric(),
+            Self::Digits => last.is_numeric() && first.is_numeric(),
+            Self::Signs => signed(),
+            Self::Letters => signed() || !last.is_whitespace() && first.is_alphanumeric(),
             Self::Space | Self::Line => true,
         }
+    }
+
+    /// The gap after an element that has this one before it. In `CO<sub>2</sub>-free`, what looks like
+    /// a sign is a hyphen.
+    #[inline(always)]
+    pub(crate) fn at_end(self) -> Self {
+        if self == Self::Signs { Self::Digits } else { self }
     }
 }
 
@@ -57,7 +64,7 @@ pub(crate) enum Content {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Look {
-    /// Before the element and after it.
+    /// Before the element, and as [`Gap::at_end`] says, after it.
     pub gap: Gap,
     /// The least gap around each child.
     pub child_gap: Gap,
@@ -75,7 +82,7 @@ const INLINE: Look = look(Gap::None, Content::Shown);
 /// Controls and embedded content are drawn apart from their neighbours, so they part words.
 const BOX: Look = look(Gap::Space, Content::Shown);
 const BLOCK: Look = look(Gap::Line, Content::Shown);
-const RAISED: Look = look(Gap::Digits, Content::Shown);
+const RAISED: Look = look(Gap::Signs, Content::Shown);
 const UNREAD: Look = look(Gap::None, Content::Unread);
 
 #[rustfmt::skip]
@@ -136,7 +143,7 @@ fn math_ml(node: Node) -> Look {
         "math" | "mspace" | "mtd" => BOX,
         "mfrac" => Look { child_gap: Gap::Space, ..RAISED },
         "mmultiscripts" | "mover" | "mroot" | "msub" | "msubsup" | "msup" | "munder"
-        | "munderover" => Look { child_gap: Gap::Digits, ..RAISED },
+        | "munderover" => Look { child_gap: Gap::Signs, ..RAISED },
         "mn" => RAISED,
         _ => INLINE,
     }

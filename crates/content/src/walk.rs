@@ -287,7 +287,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         } else if node.kind() == NodeKind::Element {
             let gap = Look::html_gap(node.element());
             self.visitor.close(node, gap);
-            self.visitor.gap(gap);
+            self.visitor.gap(gap.at_end());
         }
     }
 
@@ -300,7 +300,7 @@ impl<'d, 'o, V: Visitor<'d>> Walk<'d, 'o, V> {
         if is_open {
             self.visitor.close(node, gap);
         }
-        self.visitor.gap(gap);
+        self.visitor.gap(gap.at_end());
     }
 
     /// What to read after the start of a `template` or a `slot`, at which `edges` stand.

@@ -128,7 +128,7 @@ impl Inline {
                 Gap::None => false,
                 Gap::Space | Gap::Line => true,
                 // The tags keep the numbers apart.
-                Gap::Digits
+                Gap::Digits | Gap::Signs
                     if waiting.iter().any(|it| matches!(it, Wrapper::Sub | Wrapper::Sup)) =>
                 {
                     false

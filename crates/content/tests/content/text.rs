@@ -149,6 +149,8 @@ fn words_stay_findable() {
             ("Fahr&shy;rad<b>&shy;</b>weg &shy; \u{feff}frei<pre>a&shy;b", "Fahrradweg frei\nab"),
             ("10<sup>4</sup> 10<sup>−4</sup> 1<sup>st</sup> m<sup>2</sup>", "10 4 10 −4 1st m2"),
             ("CO<sub>2</sub>-Ausstoß 10<sup>4</sup>-fold", "CO2-Ausstoß 10 4-fold"),
+            ("CO<sub>2</sub>-<a>Ausstoß</a> 10<sup>-<i>4</i></sup>", "CO2-Ausstoß 10 -4"),
+            ("10<sup>4</sup>-10<sup>5</sup> 2<sup>-x</sup>", "10 4-10 5 2 -x"),
             ("1<sup>1</sup>/<sub>2</sub> <sup>1</sup>2", "1 1/2 1 2"),
             ("<math><mn>1</mn><mfrac><mn>3</mn><mi>x</mi></mfrac></math>", "1 3 x"),
             ("<math><msup><mn>10</mn><mrow><mo>-</mo><mn>4</mn></mrow></msup></math>", "10 -4"),
