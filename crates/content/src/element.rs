@@ -17,25 +17,28 @@ pub(crate) enum Gap {
     Digits,
     /// Also a space between a number and a sign, as in `10<sup>-4</sup>`.
     Signs,
-    /// Also a space before a word, and nothing before other punctuation.
+    /// A space before a word, or between a number and one with a sign. Nothing before punctuation.
     Letters,
     Space,
     Line,
 }
 
 impl Gap {
-    /// Whether anything is written between these two texts. Only the two characters that meet count,
-    /// so it makes no difference where other markup cuts the texts.
+    /// Whether anything is written between these two texts. Markup may cut `after` anywhere, so its
+    /// end says nothing.
     pub(crate) fn parts(self, before: &str, after: &str) -> bool {
         let (Some(last), Some(first)) = (before.chars().next_back(), after.chars().next()) else {
             return false;
         };
-        let signed = || last.is_numeric() && (first.is_numeric() || "+-−".contains(first));
+        let unsigned = || after.strip_prefix(['+', '-', '−']).filter(|_| last.is_numeric());
         match self {
             Self::None => false,
             Self::Digits => last.is_numeric() && first.is_numeric(),
-            Self::Signs => signed(),
-            Self::Letters => signed() || !last.is_whitespace() && first.is_alphanumeric(),
+            Self::Signs => last.is_numeric() && first.is_numeric() || unsigned().is_some(),
+            Self::Letters => {
+                !last.is_whitespace() && first.is_alphanumeric()
+                    || unsigned().is_some_and(|rest| rest.starts_with(char::is_numeric))
+            }
             Self::Space | Self::Line => true,
         }
     }

@@ -98,6 +98,7 @@ fn gap_between(before: Node, after: Node) -> Gap {
         match node.kind() {
             _ if node == after => return gap,
             NodeKind::Text if !node.parent().is_some_and(Look::is_unread) => break,
+            _ if node.encloses(before) => gap = gap.max(Look::of(node).gap.at_end()),
             _ => gap = gap.max(Look::of(node).gap),
         }
     }

@@ -188,6 +188,18 @@ fn dropped_nodes_leave_their_neighbours_apart() {
 }
 
 #[test]
+fn a_hyphen_after_a_dropped_note_or_inside_a_link_stays_in_its_word() {
+    let html = "B-19<sup><s>[1]</s></sup>-<b>related</b> 10<s>[2]</s><sup>-4</sup>";
+    let page = Document::parse(html).unwrap();
+    let dropped: NodeSet = named(&page, "s").map(Node::id).collect();
+    assert_eq!(text(page.root(), Options::new().without(&dropped)), "B-19-related 10 -4");
+
+    let (page, mut link) = (Document::parse("CO<sub><a>2</sub>-free</a>").unwrap(), String::new());
+    LinkTexts::default().push(&Vec::from_iter(named(&page, "a")), &mut link);
+    assert_eq!(link, "2-free");
+}
+
+#[test]
 fn any_node_can_be_read() {
     let page =
         "<title> a\n b</title><pre><code>c\n d</code></pre><ul hidden><li>e<li>f</ul><template>g";
