@@ -7,7 +7,7 @@ use std::fs;
 use std::io::Write;
 
 use libfuzzer_sys::fuzz_target;
-use tagsift_extract::{Event, Format, Options, ProblemKind, Record, Records, Run};
+use tagsift_extract::{Event, Format, Options, Record, Records, Run};
 
 const SEPARATOR: u8 = 0xff;
 
@@ -76,10 +76,8 @@ fn only_what_is_touched_is_lost(sound: &[u8], damaged: &[u8]) {
     for outcome in &mut reader {
         match outcome {
             Ok(record) => found.push(record),
-            // An archive that has lost its start may look like another format, such as tar.
-            Err(problem)
-                if problem.kind() == ProblemKind::Refused && problem.offset().is_none() =>
-            {
+            // An archive that has lost its start may look like a tar file.
+            Err(problem) if problem.to_string().contains("tar or zip file") => {
                 passed_over |= !damaged.starts_with(&sound[..4]);
             }
             Err(problem) => passed_over |= problem.to_string().contains("passed over"),

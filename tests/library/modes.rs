@@ -123,7 +123,7 @@ fn html5ever_is_not_excused_where_annotation_xml_makes_no_difference() {
         "<b><math><annotation-xml encoding=text/html><b><p></b>",
         "<b><math><annotation-xml encoding=text/html><object></b>",
         "<b><math><mi><math><annotation-xml encoding=text/html></b>",
-        "<!DOCTYPE html><p><math><annotation-xml></annotation-xml><table>",
+        "<!DOCTYPE html><p><math><annotation-xml><table>",
         "<p><math><annotation-xml encoding=text/html><table>",
         "<select><math><annotation-xml><hr>",
     ] {
@@ -251,7 +251,7 @@ fn past_the_bounds_tokenizing_goes_on_and_says_so() {
 
 #[test]
 fn shortcuts_choose_the_same_modes_on_tag_soup() {
-    for (html, setup) in (0..5000).map(soup::seeded) {
+    for (html, setup) in soup::for_a_test() {
         shortcuts_change_nothing(&html, setup.options(), None);
     }
 }

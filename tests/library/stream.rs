@@ -175,7 +175,7 @@ fn a_manual_stream_obeys_its_caller_wherever_a_chunk_ends() {
 
 #[test]
 fn soups_give_the_same_at_every_split() {
-    for (html, setup) in soup::for_a_test().step_by(100) {
+    for (html, setup) in (0..5000).step_by(100).map(soup::seeded) {
         split_everywhere(&html, setup.options());
     }
 }

@@ -21,7 +21,7 @@ from warcio.exceptions import ArchiveLoadFailed
 HTML = ("text/html", "application/xhtml+xml")
 # warcio takes their broken headers, with no date or length, for pages. We report damage.
 BROKEN = ("aut-badexample.arc.gz", "warcio-bad.arc")
-# warcio loses these many pages after a record whose length is wrong.
+# warcio loses this many pages after a record whose length is wrong.
 ONLY_OURS = {
     "wacommons-IAH-20080430204825-00000-blackbook-truncated.arc": 2,
     "wacommons-link-extraction-test.warc": 4,

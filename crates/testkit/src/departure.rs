@@ -181,7 +181,13 @@ impl Step<'_> {
         let inside = || before.iter().skip_while(|it| !Rc::ptr_eq(it, found)).skip(1);
         // A tag that breaks out may close an `annotation-xml` before it looks.
         let is_open = |node: &Handle| self.after.iter().any(|it| Rc::ptr_eq(it, node));
-        let has_looked = |node| if sought == "p" { !is_open(found) } else { is_open(node) };
+        let has_looked = |node: &Handle| match sought {
+            "p" => {
+                let children = node.children.borrow();
+                !is_open(found) && children.iter().filter_map(name).any(|it| it.ns == ns!(html))
+            }
+            _ => is_open(node),
+        };
         !inside().any(ends_scope)
             && inside().any(|node| name(node).is_some_and(is_annotation) && has_looked(node))
     }
