@@ -2,7 +2,7 @@
 //! `markdown` shares this file.
 
 use pulldown_cmark::{Event, Options as Extensions, Parser, Tag, TagEnd};
-use tagsift::dom::{Document, Edge, Element, Node};
+use tagsift::dom::{Document, Edge, Element, Node, NodeKind};
 use tagsift_content::{NodeSet, Options, main_markdown, markdown, text};
 
 pub(crate) fn render(markdown: &str) -> String {
@@ -89,6 +89,8 @@ fn is_rewritten(node: Node) -> bool {
     let is_in_code = || {
         node.element() == Element::Td
             || node.ancestors().any(|it| matches!(it.name(), Some("pre" | "listing" | "plaintext")))
+            // A shadow root has no parent, and its host may be in code.
+            || node.ancestors().any(|it| it.kind() == NodeKind::Fragment)
     };
     let is_unselectable = node.attribute("style").is_some_and(|it| it.contains("user-select"));
     let is_indented_line = || {
